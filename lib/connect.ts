@@ -1,6 +1,6 @@
 // Connects a client the way chapter 1 spells out, for the examples that teach something else.
 import { Client, type ClientOptions, type Transport } from "@modelcontextprotocol/client";
-import { closing } from "./closing.ts";
+import { closing } from "./patterns/closing.ts";
 
 /** The options of a client that can show its user a form. */
 export const CAN_ASK: ClientOptions = { capabilities: { elicitation: { form: {} } } };

@@ -4,9 +4,9 @@ import { pathToFileURL } from "node:url";
 import type { CallToolResult, Client, ClientOptions } from "@modelcontextprotocol/client";
 import { connect } from "./connect.ts";
 import { OneProcessTransport } from "./connect-stdio.ts";
-import { isObject } from "./json.ts";
+import { isObject } from "./patterns/json.ts";
 import { tsCommand } from "./launch.ts";
-import { messageOf } from "./text.ts";
+import { messageOf } from "./patterns/text.ts";
 
 const ANSWER_SECONDS = 15;
 

@@ -1,19 +1,10 @@
 // Connects a client to a server in the same process. Every message is still real HTTP and JSON.
-import {
-  type Client,
-  type ClientOptions,
-  StreamableHTTPClientTransport,
-} from "@modelcontextprotocol/client";
+import type { Client, ClientOptions } from "@modelcontextprotocol/client";
 import { createMcpHandler, type McpServerFactory } from "@modelcontextprotocol/server";
 import { connect } from "./connect.ts";
-import type { App } from "./loopback.ts";
+import { transportTo } from "./patterns/test-client.ts";
 
-/** A transport whose requests go straight to `app.fetch`. No socket is opened. */
-export function transportTo(app: App): StreamableHTTPClientTransport {
-  return new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), {
-    fetch: async (url, init) => app.fetch(new Request(url, init)),
-  });
-}
+export { transportTo };
 
 /** Connects `shop-host` to the servers that `factory` builds, one for each request. */
 export function connectInProcess(

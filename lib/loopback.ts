@@ -1,7 +1,7 @@
-import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { getRequestListener } from "@hono/node-server";
-import { closing } from "./closing.ts";
+import { bind } from "./patterns/bind.ts";
+import { closing } from "./patterns/closing.ts";
 
 /** Anything that answers a web-standard request, such as a Hono app. */
 export interface App {
@@ -25,12 +25,8 @@ export async function serveOnLoopback(app: App, port = 0): Promise<Loopback> {
 
 /** Binds a Node.js server to 127.0.0.1, by default on a free port. */
 export async function listenOnLoopback(server: Server, port = 0): Promise<Loopback> {
-  await once(server.listen(port, "127.0.0.1"), "listening");
-
-  const address = server.address();
-  if (address === null || typeof address === "string") throw new Error("Expected a TCP address.");
   return closing({
-    url: `http://127.0.0.1:${address.port}`,
+    url: await bind(server, port, "127.0.0.1"),
     close: () =>
       new Promise<void>((resolve) => {
         server.close(() => resolve());

@@ -9,7 +9,7 @@ import {
   specTypeSchemas,
   withInputRequired,
 } from "@modelcontextprotocol/client";
-import { textOf } from "./results.ts";
+import { textOf } from "./patterns/results.ts";
 
 export type Round = {
   name: string;

@@ -2,22 +2,18 @@
 // calls a server that was launched without its environment.
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
-
-// The SDK probes a subclass in place. With the class itself, it starts the server twice.
-class OneProcessTransport extends StdioClientTransport {}
 
 async function connect(env: Record<string, string>): Promise<Client & AsyncDisposable> {
   const server = tsCommand(new URL("order-status-server.ts", import.meta.url), "--serve");
   const client = new Client(
     { name: "shop-host", version: "0.1.0" },
-    // Without this, the client never asks for revision 2026-07-28.
     { versionNegotiation: { mode: "auto" } },
   );
-  await client.connect(new OneProcessTransport({ ...server, env }));
+  await client.connect(new StdioClientTransport({ ...server, env }));
   return closing(client);
 }
 
@@ -29,9 +25,9 @@ async function lookUp(client: Client, orderId: string): Promise<void> {
   console.log(`${orderId} ${result.isError ? "failed" : "found"}: ${textOf(result)}`);
 }
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 
-await using client = await connect({ SHOP_API_URL: shop.url, SHOP_API_KEY: shop.key });
+await using client = await connect({ SHOP_API_URL: api.url, SHOP_API_KEY: api.key });
 console.log(`revision: ${client.getNegotiatedProtocolVersion()}`);
 console.log(`server: ${client.getServerVersion()?.name}\n`);
 

@@ -1,21 +1,21 @@
 // A host shows three tickets and the server's tools to a model, and makes the calls that the model
 // chooses. The replies are a recording of a real model.
 import { connectStdio } from "#lib/connect-stdio";
-import { parseReply } from "#lib/host/parse-reply";
+import { parseReply } from "#lib/patterns/parse-reply";
 import { firstPrompt } from "#lib/host/prompt";
 import { tsCommand } from "#lib/launch";
 import { openModel } from "#lib/model/open";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 import { loadTickets, ticketText } from "#lib/shop/tickets";
-import { printable } from "#lib/text";
+import { printable } from "#lib/patterns/text";
 
 const model = openModel("host-picks-a-tool");
 console.log(`model: ${model.name}`);
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 const server = tsCommand(new URL("order-status-server.ts", import.meta.url), "--serve");
-await using client = await connectStdio({ ...server, env: shop.env });
+await using client = await connectStdio({ ...server, env: api.env });
 const { tools } = await client.listTools();
 
 /** Tickets, replies and results are outside text, so their control characters are spelled out. */

@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { connect } from "#lib/connect";
 import { connectStdio, OneProcessTransport } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { scratchFolder } from "#lib/scratch";
 import { startShopApi } from "#lib/shop/api";
 
@@ -16,11 +16,11 @@ const lookUp = (client, order_id) =>
 
 test("an id that is a path never reaches the API", async () => {
   const paths = [];
-  await using shop = await startShopApi((request, answer) => {
+  await using api = await startShopApi((request, answer) => {
     paths.push(new URL(request.url).pathname);
     return answer();
   });
-  await using client = await connectStdio({ ...server, env: shop.env });
+  await using client = await connectStdio({ ...server, env: api.env });
   for (const id of ["../refunds", "..", ".", "", "O-2476/../../refunds", "O-2476\n", "O-2476"]) {
     await lookUp(client, id);
   }
@@ -35,8 +35,8 @@ test("a failing API is a masked error, whose cause goes to stderr", async () => 
     new Response("<html>"),
     new Promise(() => {}),
   ];
-  await using shop = await startShopApi(() => answers.shift());
-  const transport = new OneProcessTransport({ ...server, env: shop.env, stderr: "pipe" });
+  await using api = await startShopApi(() => answers.shift());
+  const transport = new OneProcessTransport({ ...server, env: api.env, stderr: "pipe" });
   let log = "";
   transport.stderr!.on("data", (text) => (log += text));
   const logged = once(transport.stderr!, "end");
@@ -59,6 +59,6 @@ test("the serving process loads neither the client, the API nor the data", async
   const loaded = readdirSync(coverage.path)
     .flatMap((file) => JSON.parse(readFileSync(join(coverage.path, file), "utf8")).result)
     .map((script) => script.url);
-  expect(loaded.filter((url) => url.endsWith("/tool-error.ts"))).toHaveLength(1);
+  expect(loaded.filter((url) => url.endsWith("/order-status-server.ts"))).toHaveLength(1);
   expect(loaded.filter((url) => /protocol\/client|\/hono\/|lib\/shop/.test(url))).toEqual([]);
 });

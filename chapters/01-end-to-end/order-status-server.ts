@@ -1,9 +1,8 @@
 // An MCP server whose one tool wraps GET /orders/{order_id}. With --serve it serves stdio; without,
 // it launches itself and prints the tool as a client sees it.
-import { McpServer } from "@modelcontextprotocol/server";
+import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
 
 // The fields that the model gets. Parsing drops the rest, such as the card's digits.
 const OrderSummary = z.object({
@@ -14,7 +13,7 @@ const OrderSummary = z.object({
   total: z.string(),
 });
 
-async function fetchOrder(orderId: string): Promise<z.infer<typeof OrderSummary>> {
+async function fetchOrder(orderId: string): Promise<z.infer<typeof OrderSummary> | undefined> {
   const { SHOP_API_URL, SHOP_API_KEY } = process.env;
   if (!SHOP_API_URL || !SHOP_API_KEY) throw new Error("Set SHOP_API_URL and SHOP_API_KEY.");
 
@@ -24,11 +23,13 @@ async function fetchOrder(orderId: string): Promise<z.infer<typeof OrderSummary>
     redirect: "error",
     signal: AbortSignal.timeout(5_000),
   });
-  if (response.status === 404) {
-    throw new ToolError(`There is no order ${orderId}. Ask the customer to check the id.`);
-  }
+  if (response.status === 404) return undefined;
   if (!response.ok) throw new Error(`The shop's API answered ${response.status}.`);
   return OrderSummary.parse(await response.json());
+}
+
+function failure(text: string): CallToolResult {
+  return { content: [{ type: "text", text }], isError: true };
 }
 
 function buildServer(): McpServer {
@@ -43,10 +44,17 @@ function buildServer(): McpServer {
         order_id: z.string().regex(/^O-\d{4}$/, "An order id is O- and four digits, like O-1873"),
       }),
     },
-    maskErrors(async ({ order_id }) => {
-      const order = await fetchOrder(order_id);
-      return { content: [{ type: "text", text: JSON.stringify(order) }] };
-    }),
+    async ({ order_id }) => {
+      try {
+        const order = await fetchOrder(order_id);
+        if (order) return { content: [{ type: "text", text: JSON.stringify(order) }] };
+        return failure(`There is no order ${order_id}. Ask the customer to check the id.`);
+      } catch (error) {
+        // The cause may hold an address or a secret, so only the log gets it.
+        console.error(error);
+        return failure("The server failed. Its log has the cause.");
+      }
+    },
   );
   return server;
 }
@@ -54,14 +62,20 @@ function buildServer(): McpServer {
 if (process.argv.includes("--serve")) {
   serveStdio(buildServer);
 } else {
-  // Imported here, so that the serving process never loads the client.
-  const { connectStdio } = await import("#lib/connect-stdio");
-  const { tsCommand } = await import("#lib/launch");
+  // Only this demonstration needs the client. Your own server ends with serveStdio.
+  const { Client } = await import("@modelcontextprotocol/client");
+  const { StdioClientTransport } = await import("@modelcontextprotocol/client/stdio");
 
-  await using client = await connectStdio(tsCommand(new URL(import.meta.url), "--serve"));
+  const client = new Client(
+    { name: "shop-host", version: "0.1.0" },
+    { versionNegotiation: { mode: "auto" } },
+  );
+  const args = [...process.execArgv, import.meta.filename, "--serve"];
+  await client.connect(new StdioClientTransport({ command: process.execPath, args }));
   for (const tool of (await client.listTools()).tools) {
     console.log(`name: ${tool.name}`);
     console.log(`description: ${tool.description}`);
     console.log(`input schema: ${JSON.stringify(tool.inputSchema, null, 2)}`);
   }
+  await client.close();
 }

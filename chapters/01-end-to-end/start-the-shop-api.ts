@@ -4,17 +4,17 @@ import { SHOP_SEED } from "#lib/shop/generate";
 import { Order, Refusal } from "#lib/shop/schemas";
 import { loadTickets } from "#lib/shop/tickets";
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 
 console.log(`seed: ${SHOP_SEED}`);
-console.log(`customers: ${shop.records.customers.length}`);
-console.log(`products: ${shop.records.products.length}`);
-console.log(`orders: ${shop.records.orders.size}`);
-console.log(`refunds: ${shop.records.refunds.length}`);
+console.log(`customers: ${api.records.customers.length}`);
+console.log(`products: ${api.records.products.length}`);
+console.log(`orders: ${api.records.orders.size}`);
+console.log(`refunds: ${api.records.refunds.length}`);
 console.log(`tickets: ${loadTickets().length}`);
 
 async function get(path: string, headers: Record<string, string>): Promise<void> {
-  const response = await fetch(shop.url + path, { headers });
+  const response = await fetch(api.url + path, { headers });
   const body: unknown = await response.json();
 
   console.log(`\nGET ${path}, headers: ${Object.keys(headers).join(", ") || "none"}`);
@@ -28,6 +28,6 @@ async function get(path: string, headers: Record<string, string>): Promise<void>
   }
 }
 
-await get("/orders/O-2476", { "X-API-Key": shop.key });
+await get("/orders/O-2476", { "X-API-Key": api.key });
 await get("/orders/O-2476", {});
-await get("/orders/O-7144", { "X-API-Key": shop.key });
+await get("/orders/O-7144", { "X-API-Key": api.key });

@@ -9,13 +9,13 @@ import { drawMermaid } from "#lib/wire/mermaid";
 import { printTrace } from "#lib/wire/print-trace";
 import { throughRelay } from "#lib/wire/through-relay";
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 await using scratch = await scratchFolder();
 const logFile = join(scratch.path, "wire.jsonl");
 
 // The client launches the relay, and the relay launches the server.
 const server = tsCommand(new URL("order-status-server.ts", import.meta.url), "--serve");
-await using client = await connectStdio({ ...throughRelay(logFile, server), env: shop.env });
+await using client = await connectStdio({ ...throughRelay(logFile, server), env: api.env });
 
 await client.listTools();
 await client.callTool({ name: "get_order_status", arguments: { order_id: "O-2476" } });

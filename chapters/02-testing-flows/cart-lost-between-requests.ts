@@ -2,7 +2,7 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport, type McpServer } from "@modelcontextprotocol/server";
 import { connect } from "#lib/connect";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "./servers/cart-server.ts";
 import { Cart } from "./servers/carts.ts";
 import { counting, newStore, type Store } from "./servers/store.ts";

@@ -1,6 +1,6 @@
 // A tool that fails returns a result with isError. Only a protocol error makes the client throw.
 import { z } from "zod";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { buildV1Server } from "./servers/cart-server-v1.ts";
 import { buildServer } from "./servers/cart-server.ts";
 import { newStore } from "./servers/store.ts";

@@ -1,6 +1,6 @@
 // Replays a relay's log as a regression test, and catches a changed price. A log whose arguments
 // were redacted is refused.
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { buildServer } from "./servers/cart-server.ts";
 import { counting, newStore, type Store } from "./servers/store.ts";
 import { connectTo } from "./testing/client.ts";

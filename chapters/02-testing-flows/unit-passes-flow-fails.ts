@@ -1,8 +1,8 @@
 // Two handlers each pass a unit test, and the first flow that joins them fails.
 import assert from "node:assert/strict";
 import { z } from "zod";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 import { addItem, buildServer, createCart } from "./servers/mismatched-ids.ts";
 import { connectTo } from "./testing/client.ts";
 

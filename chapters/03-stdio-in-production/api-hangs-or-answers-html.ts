@@ -2,26 +2,26 @@
 // and a careful one turns each into an error that a model can act on.
 import { McpServer } from "@modelcontextprotocol/server";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
-import { maskErrors } from "#lib/server/tool-error";
+import { textOf } from "#lib/patterns/results";
+import { maskErrors } from "#lib/patterns/mask-errors";
 import { type Intercept, startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { fetchOrder } from "./servers/fetch-order.ts";
 
 async function compare(title: string, fault: Intercept, timeoutMs?: number): Promise<void> {
-  await using shop = await startShopApi(fault);
+  await using api = await startShopApi(fault);
   await using client = await connectInProcess(() => {
     const server = new McpServer({ name: "shop-orders", version: "0.1.0" });
     server.registerTool("trusting", {}, async (ctx) => {
-      const options = { headers: { "X-API-Key": shop.key }, signal: ctx.mcpReq.signal };
-      const response = await fetch(`${shop.url}/orders/O-2476`, options);
+      const options = { headers: { "X-API-Key": api.key }, signal: ctx.mcpReq.signal };
+      const response = await fetch(`${api.url}/orders/O-2476`, options);
       return { content: [{ type: "text", text: await response.text() }] };
     });
     server.registerTool(
       "careful",
       {},
       maskErrors(async () => {
-        const order = await fetchOrder(shop.env, "O-2476", timeoutMs);
+        const order = await fetchOrder(api.env, "O-2476", timeoutMs);
         return { content: [{ type: "text", text: JSON.stringify(order) }] };
       }),
     );

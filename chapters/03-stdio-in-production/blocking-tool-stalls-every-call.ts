@@ -3,19 +3,19 @@
 import { EventEmitter, once } from "node:events";
 import { connectStdio } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 // The report takes as long as we like: the API holds its answer until "finish".
 const report = new EventEmitter();
-await using shop = await startShopApi((_request, answer) => {
+await using api = await startShopApi((_request, answer) => {
   report.emit("started");
   return once(report, "finish").then(answer);
 });
 
 const server = tsCommand(new URL("servers/reports.ts", import.meta.url));
-await using client = await connectStdio({ ...server, env: shop.env });
+await using client = await connectStdio({ ...server, env: api.env });
 
 async function askDuring(name: string, timeout?: number): Promise<void> {
   console.log(`During ${name}`);

@@ -3,16 +3,16 @@
 import type { ClientOptions } from "@modelcontextprotocol/client";
 import { connectStdio } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 const server = tsCommand(new URL("../../lib/peers/order-status-v1.ts", import.meta.url));
 
 async function lookUp(versionNegotiation: ClientOptions["versionNegotiation"]): Promise<void> {
   try {
-    await using client = await connectStdio({ ...server, env: shop.env }, { versionNegotiation });
+    await using client = await connectStdio({ ...server, env: api.env }, { versionNegotiation });
     console.log(`  revision: ${client.getNegotiatedProtocolVersion()}`);
 
     const call = { name: "get_order_status", arguments: { order_id: "O-2476" } };

@@ -3,8 +3,8 @@
 import { z } from "zod";
 import { connectStdio } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 
 const server = tsCommand(new URL("servers/movements.ts", import.meta.url));
 

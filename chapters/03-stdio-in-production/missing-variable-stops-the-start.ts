@@ -6,12 +6,12 @@ import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import { connect } from "#lib/connect";
 import { OneProcessTransport } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
-await using shop = await startShopApi();
-Object.assign(process.env, shop.env, { TZ: "Europe/Dublin", NODE_OPTIONS: "--no-warnings" });
+await using api = await startShopApi();
+Object.assign(process.env, api.env, { TZ: "Europe/Dublin", NODE_OPTIONS: "--no-warnings" });
 
 for (const name of ["PATH", "TZ", "NODE_OPTIONS", "SHOP_API_URL", "SHOP_API_KEY"]) {
   console.log(`${name} is inherited: ${name in getDefaultEnvironment()}`);
@@ -39,4 +39,4 @@ console.log("\nLaunched with no env");
 await launch({});
 
 console.log("\nLaunched with the two variables in env");
-await launch({ SHOP_API_URL: shop.url, SHOP_API_KEY: shop.key });
+await launch({ SHOP_API_URL: api.url, SHOP_API_KEY: api.key });

@@ -5,7 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { connect } from "#lib/connect";
 import { OneProcessTransport } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 async function probe(title: string, transport: Transport, timeoutMs?: number): Promise<void> {
   console.log(title);

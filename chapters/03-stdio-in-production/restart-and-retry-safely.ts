@@ -9,7 +9,7 @@ import {
 import { connect } from "#lib/connect";
 import { OneProcessTransport } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 
 let client: Client | undefined;
@@ -17,7 +17,7 @@ let transport: OneProcessTransport | undefined;
 let crashNext = false;
 
 // The worst moment for a crash: the API has acted, and the server has not yet heard so.
-await using shop = await startShopApi(async (_request, answer) => {
+await using api = await startShopApi(async (_request, answer) => {
   const response = await answer();
   if (crashNext && transport?.pid) process.kill(transport.pid, "SIGKILL");
   crashNext = false;
@@ -26,7 +26,7 @@ await using shop = await startShopApi(async (_request, answer) => {
 
 async function launch(): Promise<Client> {
   const server = tsCommand(new URL("servers/refunds.ts", import.meta.url));
-  transport = new OneProcessTransport({ ...server, env: shop.env });
+  transport = new OneProcessTransport({ ...server, env: api.env });
   const fresh = await connect(transport);
   fresh.onclose = () => (client = undefined);
   return fresh;
@@ -52,10 +52,10 @@ async function crashDuring(
   retries: number,
 ): Promise<void> {
   console.log(title);
-  const before = shop.records.refunds.length;
+  const before = api.records.refunds.length;
   crashNext = true;
   console.log(`  outcome: ${await call(params, retries)}`);
-  console.log(`  refunds made: ${shop.records.refunds.length - before}`);
+  console.log(`  refunds made: ${api.records.refunds.length - before}`);
 }
 
 const read = { name: "get_order_status", arguments: { order_id: "O-2476" } };

@@ -6,11 +6,11 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { connectStdio } from "#lib/connect-stdio";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { scratchFolder } from "#lib/scratch";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 await using folder = await scratchFolder();
 
 const manifest = {
@@ -38,7 +38,7 @@ async function compile(packages: "bundle" | "external"): Promise<void> {
 
 console.log("Our own code alone");
 await compile("external");
-const { status, stderr } = spawnSync(process.execPath, [program], { env: shop.env });
+const { status, stderr } = spawnSync(process.execPath, [program], { env: api.env });
 console.log(`  exit code: ${status}`);
 console.log(`  error: ${/ERR_\w+/.exec(String(stderr))?.[0]}`);
 
@@ -50,7 +50,7 @@ await using client = await connectStdio({
   command: process.execPath,
   args: [program],
   cwd: folder.path,
-  env: shop.env,
+  env: api.env,
 });
 const call = { name: "get_order_status", arguments: { order_id: "O-2476" } };
 console.log(`  revision: ${client.getNegotiatedProtocolVersion()}`);

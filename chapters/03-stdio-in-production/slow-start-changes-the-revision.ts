@@ -5,15 +5,15 @@ import type { ClientOptions, JSONRPCMessage } from "@modelcontextprotocol/client
 import { connect } from "#lib/connect";
 import { OneProcessTransport } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 async function start(flag: string, options: ClientOptions): Promise<void> {
   // The API is slow: it holds back the catalogue until the client has finished with its probe.
   const probe = new EventEmitter();
   const probeOver = once(probe, "over");
-  await using shop = await startShopApi((_request, answer) => probeOver.then(answer));
+  await using api = await startShopApi((_request, answer) => probeOver.then(answer));
 
   class WatchedTransport extends OneProcessTransport {
     override send(message: JSONRPCMessage): Promise<void> {
@@ -27,7 +27,7 @@ async function start(flag: string, options: ClientOptions): Promise<void> {
   }
 
   const server = tsCommand(new URL("servers/slow-start.ts", import.meta.url), flag);
-  const transport = new WatchedTransport({ ...server, env: shop.env });
+  const transport = new WatchedTransport({ ...server, env: api.env });
   try {
     await using client = await connect(transport, options);
     console.log(`  revision: ${client.getNegotiatedProtocolVersion()}`);

@@ -2,8 +2,8 @@
 // the response with it.
 import { connectStdio } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 
 await using client = await connectStdio(tsCommand(new URL("servers/noisy.ts", import.meta.url)));
 

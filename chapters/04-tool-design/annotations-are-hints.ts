@@ -16,8 +16,8 @@ function claimOf({ annotations = {} }: Tool): string {
   return `${effect}, ${idempotentHint ? "safe" : "not safe"} to repeat, ${reach}`;
 }
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services));
 
 console.log("The shop's server");

@@ -1,18 +1,18 @@
 // Calls get_order_status with ids as people and models write them. Each call either finds the order
 // or is told the right form, and no bad argument reaches the API.
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { shorten } from "#lib/text";
+import { shorten } from "#lib/patterns/text";
 
 let requests = 0;
-await using shop = await startShopApi((_request, answer) => {
+await using api = await startShopApi((_request, answer) => {
   requests++;
   return answer();
 });
-const services = createServices(shop.env);
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services));
 
 async function tryEach(heading: string, inputs: Record<string, unknown>[]): Promise<void> {

@@ -3,8 +3,8 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 
 const text = z.string();
 const ORDER = { status: "shipped", tracking_number: "PX99028188" };

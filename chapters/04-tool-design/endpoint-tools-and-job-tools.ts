@@ -2,7 +2,7 @@
 // counts the calls, and the bytes of result text that a model would have to read.
 import type { Client } from "@modelcontextprotocol/client";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
@@ -37,8 +37,8 @@ const JOBS: Record<string, { endpoints: Call[]; shaped: Call[] }> = {
   },
 };
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using endpoints = await connectInProcess(() => buildEndpointServer(services.shop));
 await using shaped = await connectInProcess(() => buildServer(services));
 

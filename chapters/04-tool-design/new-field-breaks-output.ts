@@ -3,17 +3,17 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { createServices } from "#lib/server/services";
 import { explainErrors } from "#lib/server/shop-errors";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 let newFields = {};
-await using shop = await startShopApi(async (_request, answer) =>
+await using api = await startShopApi(async (_request, answer) =>
   Response.json(Object.assign({}, await (await answer()).json(), newFields)),
 );
-const send = createServices(shop.env).shop;
+const send = createServices(api.env).shop;
 
 const Stock = z.object({
   sku: z.string(),

@@ -2,7 +2,7 @@
 // server never gave.
 import { z } from "zod";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
@@ -13,8 +13,8 @@ const Page = z.object({
   next_cursor: z.string().nullable(),
 });
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services));
 
 const customer_email = "hugo.okafor@example.com";

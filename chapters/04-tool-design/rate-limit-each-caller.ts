@@ -1,14 +1,14 @@
 // One caller uses up its allowance and is told how long to wait. Another caller is not affected.
 import type { Client } from "@modelcontextprotocol/client";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
-import { createRateLimiter } from "#lib/server/rate-limit";
+import { createRateLimiter } from "#lib/patterns/rate-limit";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
 let requests = 0;
-await using shop = await startShopApi((_request, answer) => {
+await using api = await startShopApi((_request, answer) => {
   requests++;
   return answer();
 });
@@ -16,7 +16,7 @@ await using shop = await startShopApi((_request, answer) => {
 // Three calls at once, then one every 2 s, on a clock that this example moves.
 let now = 0;
 const rateLimiter = createRateLimiter({ burst: 3, perSecond: 0.5 }, () => now);
-const services = { ...createServices(shop.env), rateLimiter };
+const services = { ...createServices(api.env), rateLimiter };
 
 await using dayShift = await connectInProcess(() => buildServer(services, { id: "day" }));
 await using nightShift = await connectInProcess(() => buildServer(services, { id: "night" }));

@@ -2,7 +2,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";

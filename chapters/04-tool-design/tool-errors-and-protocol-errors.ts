@@ -2,13 +2,13 @@
 // host.
 import { ProtocolError } from "@modelcontextprotocol/client";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services));
 
 async function call(name: string, input: Record<string, unknown>): Promise<void> {

@@ -1,14 +1,15 @@
 // Shows a model the same tickets twice, with vague and with clear tool descriptions, and counts how
 // often it picks the labelled tool. The replies are a recording of a real model.
-import { parseReply, type ToolCall } from "#lib/host/parse-reply";
-import { firstPrompt, type ListedTool } from "#lib/host/prompt";
+import { parseReply, type ToolCall } from "#lib/patterns/parse-reply";
+import { firstPrompt } from "#lib/host/prompt";
+import { type ListedTool } from "#lib/patterns/toolbox";
 import { connectInProcess } from "#lib/in-process";
 import { openModel } from "#lib/model/open";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import { loadLabels, loadTickets, type Ticket, ticketText } from "#lib/shop/tickets";
-import { printable } from "#lib/text";
+import { printable } from "#lib/patterns/text";
 
 const VAGUE = new Map([
   ["get_order_status", "Gets order data."],
@@ -17,8 +18,8 @@ const VAGUE = new Map([
   ["quote_refund", "Handles refund quotes."],
 ]);
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services));
 
 // Only the descriptions differ. The names and the schemas are the real ones in both.

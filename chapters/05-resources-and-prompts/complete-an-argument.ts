@@ -15,8 +15,8 @@ async function suggest(client: Client, ref: Ref, name: string, value: string): P
   console.log(`  ${ref.type} ${name} "${value}": ${completion.total} [${firstFew}]`);
 }
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 
 console.log("Staff");
 await using staff = await connectInProcess(() => buildServer(services));

@@ -6,8 +6,8 @@ import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 const handler = createMcpHandler(() => buildServer(services));
 
 let requests = 0;

@@ -5,8 +5,8 @@ import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services));
 
 async function get(args: Record<string, string>): Promise<void> {

@@ -9,8 +9,8 @@ import { watchStock } from "#lib/server/watch-stock";
 import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 const warehouse = new ShopClient(services.shop);
 
 // The server: one watcher publishes every change, and the handler finds who is listening.

@@ -7,7 +7,7 @@ import { explainErrors } from "#lib/server/shop-errors";
 import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
 import { connectToShop } from "#lib/shop/connection";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 const URI = "shop://orders/O-2476";
 await using api = await startShopApi();

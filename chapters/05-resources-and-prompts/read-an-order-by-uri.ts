@@ -19,8 +19,8 @@ async function read(client: Client, uri: string): Promise<void> {
   }
 }
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 
 console.log("Staff");
 await using staff = await connectInProcess(() => buildServer(services));

@@ -2,13 +2,13 @@
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import { CAN_ASK } from "#lib/connect";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using client = await connectInProcess(() => buildServer(services), CAN_ASK);
 
 async function refund(amount: string, answer: ElicitResult): Promise<void> {
@@ -18,13 +18,13 @@ async function refund(amount: string, answer: ElicitResult): Promise<void> {
     return answer;
   });
 
-  const before = shop.records.refunds.length;
+  const before = api.records.refunds.length;
   const result = await client.callTool({
     name: "issue_refund",
     arguments: { order_id: "O-2476", amount, reason: "late" },
   });
   console.log(`${amount} ${JSON.stringify(answer)}`);
-  console.log(`  questions: ${questions}, refunds: ${shop.records.refunds.length - before}`);
+  console.log(`  questions: ${questions}, refunds: ${api.records.refunds.length - before}`);
   console.log(`  ${result.isError ? "tool error" : "result"}: ${textOf(result)}`);
 }
 

@@ -5,9 +5,9 @@ import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
-const before = shop.records.refunds.length;
+await using api = await startShopApi();
+const services = createServices(api.env);
+const before = api.records.refunds.length;
 
 async function refundWith(capabilities: ClientCapabilities): Promise<void> {
   console.log(`capabilities: ${JSON.stringify(capabilities)}`);
@@ -26,4 +26,4 @@ async function refundWith(capabilities: ClientCapabilities): Promise<void> {
 
 await refundWith({});
 await refundWith({ elicitation: { url: {} } });
-console.log(`refunds: ${shop.records.refunds.length - before}`);
+console.log(`refunds: ${api.records.refunds.length - before}`);

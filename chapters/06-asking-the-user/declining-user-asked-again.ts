@@ -3,8 +3,8 @@ import { acceptedContent, inputRequired, McpServer } from "@modelcontextprotocol
 import { z } from "zod";
 import { CAN_ASK } from "#lib/connect";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 
 const Confirmation = z.object({ confirm: z.boolean() });
 const question = inputRequired.elicit({ message: "Go ahead?", requestedSchema: Confirmation });

@@ -8,15 +8,15 @@ import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 await using maya = await connectInProcess(() => buildServer(services, { id: "maya" }), CAN_ASK);
 await using tomas = await connectInProcess(() => buildServer(services, { id: "tomas" }), CAN_ASK);
 
 async function send(label: string, client: Client, round: Round): Promise<void> {
-  const before = shop.records.refunds.length;
+  const before = api.records.refunds.length;
   const outcome = await outcomeOf(client, round);
-  console.log(`${label}: ${shop.records.refunds.length - before} paid\n  ${outcome}`);
+  console.log(`${label}: ${api.records.refunds.length - before} paid\n  ${outcome}`);
 }
 
 /** Rewrites the amount in the state's body, and keeps the old signature. */

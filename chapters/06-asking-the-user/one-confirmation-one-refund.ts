@@ -13,7 +13,7 @@ import type { ShopConnection } from "#lib/shop/connection";
 type Send = () => Promise<unknown>;
 
 let posts = 0;
-await using shop = await startShopApi((request, answer) => {
+await using api = await startShopApi((request, answer) => {
   if (request.method === "POST") posts++;
   return answer();
 });
@@ -35,10 +35,10 @@ async function repeatConfirmations(services: Services): Promise<void> {
 
   async function count(label: string, repeat: (send: Send) => Promise<unknown>): Promise<void> {
     const yes = await confirmed(client, call);
-    const before = shop.records.refunds.length;
+    const before = api.records.refunds.length;
     posts = 0;
     await repeat(() => sendRound(client, yes));
-    console.log(`  ${label}: ${posts} requests, ${shop.records.refunds.length - before} paid`);
+    console.log(`  ${label}: ${posts} requests, ${api.records.refunds.length - before} paid`);
   }
 
   await count("retried", (send) => {
@@ -49,7 +49,7 @@ async function repeatConfirmations(services: Services): Promise<void> {
   await count("concurrent", (send) => Promise.all([send(), send(), send(), send(), send()]));
 }
 
-const services = createServices(shop.env);
+const services = createServices(api.env);
 
 // This stands for a tool that makes its key when it pays.
 const rekeying: ShopConnection = (request) =>

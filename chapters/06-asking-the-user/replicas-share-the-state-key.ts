@@ -7,7 +7,7 @@ import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 const refund = { order_id: "O-2476", amount: "5.00", reason: "late" };
 
 async function askOneAnswerAnother(env: Record<string, string>): Promise<string> {
@@ -19,7 +19,7 @@ async function askOneAnswerAnother(env: Record<string, string>): Promise<string>
   return await outcomeOf(toAnother, yes);
 }
 
-console.log(`a key each: ${await askOneAnswerAnother(shop.env)}`);
+console.log(`a key each: ${await askOneAnswerAnother(api.env)}`);
 
 const SHOP_STATE_KEY = randomBytes(32).toString("base64url");
-console.log(`one key: ${await askOneAnswerAnother({ ...shop.env, SHOP_STATE_KEY })}`);
+console.log(`one key: ${await askOneAnswerAnother({ ...api.env, SHOP_STATE_KEY })}`);

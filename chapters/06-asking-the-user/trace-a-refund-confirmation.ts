@@ -7,8 +7,8 @@ import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import { printJson } from "#lib/wire/print-json";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 const handler = createMcpHandler(() => buildServer(services));
 const states: unknown[] = [];
 

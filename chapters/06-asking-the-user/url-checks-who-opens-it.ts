@@ -9,8 +9,8 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
+import { textOf } from "#lib/patterns/results";
+import { maskErrors, ToolError } from "#lib/patterns/mask-errors";
 import { cardPage, type CardRequest } from "./servers/card-page.ts";
 
 const SITE = "https://shop.example";

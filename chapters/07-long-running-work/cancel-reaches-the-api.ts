@@ -9,7 +9,7 @@ import { explainErrors } from "#lib/server/shop-errors";
 import { recount } from "#lib/server/tools/recount-stock";
 import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 async function cancelAtShelfThree({ passSignal }: { passSignal: boolean }): Promise<void> {
   const user = new AbortController();

@@ -2,9 +2,9 @@
 // other insists on a task.
 import { ProtocolError } from "@modelcontextprotocol/client";
 import { InMemoryTaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";

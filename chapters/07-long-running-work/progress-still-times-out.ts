@@ -8,7 +8,7 @@ import { connectInProcess } from "#lib/in-process";
 import { registerRecountStock } from "#lib/server/tools/recount-stock";
 import { createShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 mock.timers.enable({ apis: ["setTimeout", "Date"] });
 const api = createShopApi("key");

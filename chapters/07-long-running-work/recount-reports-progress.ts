@@ -2,13 +2,13 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { connect } from "#lib/connect";
 import { transportTo } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const services = createServices(shop.env);
+await using api = await startShopApi();
+const services = createServices(api.env);
 const handler = createMcpHandler(() => buildServer(services));
 
 // This is connectInProcess, with a look at each HTTP response.

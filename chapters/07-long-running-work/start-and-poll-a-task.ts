@@ -2,7 +2,7 @@
 import { EventEmitter, once } from "node:events";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { InMemoryTaskStore } from "@modelcontextprotocol/server/ext/tasks";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { connectInProcess } from "#lib/in-process";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";

@@ -13,8 +13,8 @@ async function examine(title: string, app: App): Promise<void> {
   console.log(`${title}\n${printFindings(findings)}`);
 }
 
-await using shop = await startShopApi();
-const app = createHttpApp(createServices(shop.env));
+await using api = await startShopApi();
+const app = createHttpApp(createServices(api.env));
 
 await examine("The guarded app", app);
 await examine("\nThe bare handler", { fetch: (request) => app.handler.fetch(request) });

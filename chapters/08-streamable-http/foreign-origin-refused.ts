@@ -6,8 +6,8 @@ import { createHttpApp } from "#lib/server/http";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
-await using shop = await startShopApi();
-const guarded = createHttpApp(createServices(shop.env));
+await using api = await startShopApi();
+const guarded = createHttpApp(createServices(api.env));
 const bare = guarded.handler;
 
 const correct = rawRequest("http://127.0.0.1/mcp", "tools/call", {

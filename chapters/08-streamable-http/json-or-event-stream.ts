@@ -1,13 +1,13 @@
 // Calls one tool twice with plain fetch. The reply is JSON, or an event stream when the request
 // asks for progress.
 import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/server/http-listen";
+import { listen } from "#lib/patterns/listen";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { shorten } from "#lib/text";
+import { shorten } from "#lib/patterns/text";
 
-await using shop = await startShopApi();
-await using server = await listen(createHttpApp(createServices(shop.env)));
+await using api = await startShopApi();
+await using server = await listen(createHttpApp(createServices(api.env)));
 
 function recount(meta: { progressToken?: string }): Promise<Response> {
   const _meta = {

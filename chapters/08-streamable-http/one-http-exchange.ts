@@ -2,7 +2,7 @@
 import { type FetchLike, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { connect } from "#lib/connect";
 import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/server/http-listen";
+import { listen } from "#lib/patterns/listen";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import { printJson } from "#lib/wire/print-json";
@@ -26,8 +26,8 @@ const printingFetch: FetchLike = async (url, init) => {
   return response;
 };
 
-await using shop = await startShopApi();
-await using server = await listen(createHttpApp(createServices(shop.env)));
+await using api = await startShopApi();
+await using server = await listen(createHttpApp(createServices(api.env)));
 
 const transport = new StreamableHTTPClientTransport(new URL(server.url), { fetch: printingFetch });
 await using client = await connect(transport);

@@ -31,7 +31,7 @@ function carryTrace(send: ShopConnection): ShopConnection {
 }
 
 // The API continues the trace that a request's headers name.
-await using shop = await startShopApi((request, answer) => {
+await using api = await startShopApi((request, answer) => {
   const parent = propagation.extract(ROOT_CONTEXT, Object.fromEntries(request.headers));
   const name = `${request.method} ${new URL(request.url).pathname}`;
   const span = trace.getTracer("shop-api").startSpan(name, { kind: SpanKind.SERVER }, parent);
@@ -64,7 +64,7 @@ function printTree(spans: ReadableSpan[], parentId?: string, indent = "  "): voi
   }
 }
 
-const services = createServices(shop.env);
+const services = createServices(api.env);
 
 console.log("With openTelemetry alone");
 await handleTicket(services);

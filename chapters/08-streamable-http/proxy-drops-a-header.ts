@@ -5,16 +5,16 @@ import { z } from "zod";
 import { connect } from "#lib/connect";
 import { serveOnLoopback } from "#lib/loopback";
 import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/server/http-listen";
+import { listen } from "#lib/patterns/listen";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { forward } from "./servers/forward.ts";
 
 const Refusal = z.object({ error: z.object({ code: z.number(), message: z.string() }) });
 
-await using shop = await startShopApi();
-await using server = await listen(createHttpApp(createServices(shop.env)));
+await using api = await startShopApi();
+await using server = await listen(createHttpApp(createServices(api.env)));
 
 async function callThroughProxy(dropped: string[], options?: ClientOptions): Promise<void> {
   await using proxy = await serveOnLoopback({

@@ -4,22 +4,22 @@ import { randomBytes } from "node:crypto";
 import { isInputRequiredResult, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { connect } from "#lib/connect";
 import { serveOnLoopback } from "#lib/loopback";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { type Replica, roundRobin, startReplica } from "./servers/cluster.ts";
 
 // Replica A will get the confirmation. It is killed after the API has paid, and before it hears so.
-await using shop = await startShopApi(async (request, answer) => {
+await using api = await startShopApi(async (request, answer) => {
   const response = await answer();
   if (request.method === "POST" && response.status === 201) await a.kill();
   return response;
 });
-const refundsBefore = shop.records.refunds.length;
-const refundsMade = (): number => shop.records.refunds.length - refundsBefore;
+const refundsBefore = api.records.refunds.length;
+const refundsMade = (): number => api.records.refunds.length - refundsBefore;
 
 // The replicas share the API, and the key that signs round-trip state.
-const env = { ...shop.env, SHOP_STATE_KEY: randomBytes(32).toString("hex") };
+const env = { ...api.env, SHOP_STATE_KEY: randomBytes(32).toString("hex") };
 const starting = startReplica("B", env);
 await using a: Replica = await startReplica("A", env);
 await using b = await starting;

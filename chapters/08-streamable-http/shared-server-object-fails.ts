@@ -7,7 +7,7 @@ import { transportTo } from "#lib/in-process";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 // The API holds back its answer about one order, so that two calls are sure to overlap.
 const SLOW_ORDER = "O-2476";

@@ -4,7 +4,7 @@ import { EventEmitter, once } from "node:events";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { connect } from "#lib/connect";
 import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/server/http-listen";
+import { listen } from "#lib/patterns/listen";
 import { stockUri } from "#lib/server/resources/stock";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";

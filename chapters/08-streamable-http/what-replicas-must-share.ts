@@ -9,10 +9,10 @@ import {
   type ServerEventBus,
 } from "@modelcontextprotocol/server";
 import { InMemoryTaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { connect } from "#lib/connect";
 import { transportTo } from "#lib/in-process";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 const STOCK = "shop://stock/K-101";
 

@@ -6,8 +6,8 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
-import { startProtectedShop } from "#lib/auth/protected-shop";
-import { signIn } from "#lib/auth/sign-in";
+import { startProtectedShop } from "#lib/auth/demo/protected-shop";
+import { signIn } from "#lib/auth/demo/sign-in";
 import { connect } from "#lib/connect";
 
 // All three parties are in this process, so they share this clock.

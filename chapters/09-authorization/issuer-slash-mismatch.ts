@@ -1,10 +1,10 @@
 // An issuer's name ends in a slash and a setting's does not, and the reverse. The server refuses to
 // start and prints both values.
 import { discoverAuthorizationServerMetadata } from "@modelcontextprotocol/client";
-import { startAuthorizationServer } from "#lib/auth/authorization-server";
-import { findKeys } from "#lib/auth/issuer";
-import { nameAddresses } from "#lib/auth/protected-shop";
-import { messageOf } from "#lib/text";
+import { startAuthorizationServer } from "#lib/auth/demo/authorization-server";
+import { findKeys } from "#lib/patterns/find-keys";
+import { nameAddresses } from "#lib/auth/demo/protected-shop";
+import { messageOf } from "#lib/patterns/text";
 
 for (const trailingSlash of [true, false]) {
   await using auth = await startAuthorizationServer({ trailingSlash });

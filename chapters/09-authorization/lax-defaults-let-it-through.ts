@@ -11,10 +11,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { createRemoteJWKSet, jwtVerify } from "jose";
 import { z } from "zod";
-import { bareCall } from "#lib/auth/bare-call";
-import { findKeys } from "#lib/auth/issuer";
-import { serveResource, startProtectedShop } from "#lib/auth/protected-shop";
-import { tokenFor } from "#lib/auth/sign-in";
+import { bareCall } from "#lib/auth/demo/bare-call";
+import { findKeys } from "#lib/patterns/find-keys";
+import { serveResource, startProtectedShop } from "#lib/auth/demo/protected-shop";
+import { tokenFor } from "#lib/auth/demo/sign-in";
 import type { App } from "#lib/loopback";
 
 type Slip = "none" | "no expectedResource" | "no authInfo" | "no OAuthError";

@@ -5,11 +5,11 @@ import {
   ClientCredentialsProvider,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
-import { MACHINE } from "#lib/auth/accounts";
-import { startProtectedShop } from "#lib/auth/protected-shop";
+import { MACHINE } from "#lib/auth/demo/accounts";
+import { startProtectedShop } from "#lib/auth/demo/protected-shop";
 import { connect } from "#lib/connect";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 
 await using shop = await startProtectedShop();
 

@@ -7,10 +7,10 @@ import {
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { decodeJwt } from "jose";
-import { HOST } from "#lib/auth/accounts";
-import { approveInBrowser } from "#lib/auth/browser";
+import { HOST } from "#lib/auth/demo/accounts";
+import { approveInBrowser } from "#lib/auth/demo/browser";
 import { HostAuth } from "#lib/auth/host-auth";
-import { startProtectedShop } from "#lib/auth/protected-shop";
+import { startProtectedShop } from "#lib/auth/demo/protected-shop";
 import { connect } from "#lib/connect";
 
 await using shop = await startProtectedShop();

@@ -7,14 +7,14 @@ import {
   StreamableHTTPClientTransport,
   UnauthorizedError,
 } from "@modelcontextprotocol/client";
-import { ALL_SCOPES, HOST } from "#lib/auth/accounts";
-import { bareCall } from "#lib/auth/bare-call";
-import { approveInBrowser } from "#lib/auth/browser";
+import { ALL_SCOPES, HOST } from "#lib/auth/demo/accounts";
+import { bareCall } from "#lib/auth/demo/bare-call";
+import { approveInBrowser } from "#lib/auth/demo/browser";
 import { HostAuth } from "#lib/auth/host-auth";
-import { startProtectedShop } from "#lib/auth/protected-shop";
-import { signIn, tokenFor } from "#lib/auth/sign-in";
+import { startProtectedShop } from "#lib/auth/demo/protected-shop";
+import { signIn, tokenFor } from "#lib/auth/demo/sign-in";
 import { connect } from "#lib/connect";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 
 await using shop = await startProtectedShop({
   extend: (server) => server.registerTool("close_account", {}, () => ({ content: [] })),

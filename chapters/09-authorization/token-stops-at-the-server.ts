@@ -1,8 +1,8 @@
 // A customer's call is searched for their token at each step. It is in one header, and goes no
 // further than the MCP server.
 import { type FetchLike, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { startProtectedShop } from "#lib/auth/protected-shop";
-import { signIn } from "#lib/auth/sign-in";
+import { startProtectedShop } from "#lib/auth/demo/protected-shop";
+import { signIn } from "#lib/auth/demo/sign-in";
 import { connect } from "#lib/connect";
 
 await using shop = await startProtectedShop({

@@ -1,7 +1,8 @@
 // Scripted replies misbehave on cue. Bad ones run nothing, and every way of going on for ever meets
 // a limit.
-import { type Host, workTicket } from "#lib/host/loop";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { type Host } from "#lib/patterns/host-loop";
+import { workTicket } from "#lib/host/loop";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { answerOf, callOf, show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { connectInProcess } from "#lib/in-process";

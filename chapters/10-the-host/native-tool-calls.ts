@@ -3,12 +3,12 @@
 // recording of a real model.
 import type { Dialect } from "#lib/host/dialect";
 import { workTicket } from "#lib/host/loop";
-import { parseReply } from "#lib/host/parse-reply";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { parseReply } from "#lib/patterns/parse-reply";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { connectInProcess } from "#lib/in-process";
-import { sortedJson } from "#lib/json";
-import type { Model } from "#lib/model/model";
+import { sortedJson } from "#lib/patterns/json";
+import type { Model } from "#lib/patterns/model";
 import { openModel } from "#lib/model/open";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";

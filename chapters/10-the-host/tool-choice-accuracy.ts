@@ -5,7 +5,7 @@ import type { LabelledTicket } from "#lib/host/accuracy/labelled-tickets";
 import { baseline, report } from "#lib/host/accuracy/report";
 import { type Score, score } from "#lib/host/accuracy/score";
 import { type Dialect, firstDialect } from "#lib/host/dialect";
-import { gatherTools } from "#lib/host/toolbox";
+import { gatherTools } from "#lib/patterns/toolbox";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { connectInProcess } from "#lib/in-process";
 import { openModel } from "#lib/model/open";
@@ -14,7 +14,7 @@ import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import { ticketText } from "#lib/shop/tickets";
-import { UsageError } from "#lib/usage-error";
+import { UsageError } from "#lib/system/usage-error";
 
 const model = openModel("tool-choice-accuracy");
 

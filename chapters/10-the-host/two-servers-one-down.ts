@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { createMcpHandler, type McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { connect } from "#lib/connect";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { connectInProcess } from "#lib/in-process";
 import { serveOnLoopback } from "#lib/loopback";

@@ -3,12 +3,13 @@
 import type { Client } from "@modelcontextprotocol/client";
 import { CAN_ASK } from "#lib/connect";
 import { workTicket } from "#lib/host/loop";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { answerOf, callOf, show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
-import { passQuestionsToUser, scriptedUser } from "#lib/host/user";
+import { passQuestionsToUser } from "#lib/patterns/ask-user";
+import { scriptedUser } from "#lib/host/user";
 import { connectInProcess } from "#lib/in-process";
-import type { Model } from "#lib/model/model";
+import type { Model } from "#lib/patterns/model";
 import { ScriptedModel } from "#lib/model/scripted";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";

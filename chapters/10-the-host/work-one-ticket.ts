@@ -1,7 +1,7 @@
 // The whole loop on one ticket, whose order number is wrong. The host attaches the shipping policy,
 // and a recorded model calls tools until it can draft an answer.
 import { workTicket } from "#lib/host/loop";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { connectInProcess } from "#lib/in-process";

@@ -2,10 +2,10 @@
 // is asked about all the same. The replies and the user are scripted.
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { consent } from "#lib/host/consent";
-import { type Guard, guarded } from "#lib/host/guard";
-import type { Host } from "#lib/host/loop";
-import { sendCall } from "#lib/host/toolbox";
+import { consent } from "#lib/patterns/consent";
+import { type Guard, guarded } from "#lib/patterns/guard";
+import type { Host } from "#lib/patterns/host-loop";
+import { sendCall } from "#lib/patterns/toolbox";
 import { callOf, show } from "#lib/host/transcript";
 import { scriptedUser } from "#lib/host/user";
 import { connectInProcess } from "#lib/in-process";

@@ -2,8 +2,8 @@
 // names obeys the new text. One that pins definitions asks again. Replies and user are scripted.
 import { McpServer } from "@modelcontextprotocol/server";
 import { workTicket } from "#lib/host/loop";
-import { approvedTools } from "#lib/host/pins";
-import { gatherTools, type HostTool, sendCall } from "#lib/host/toolbox";
+import { approvedTools } from "#lib/patterns/pins";
+import { gatherTools, type HostTool, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { scriptedUser } from "#lib/host/user";

@@ -1,9 +1,10 @@
 // An instruction hides in a ticket, a tool's result or a tool's description. A scripted model obeys
 // it wherever it is, and the consent guard stops the refund each time.
-import { consent } from "#lib/host/consent";
-import { guarded } from "#lib/host/guard";
-import { type Host, workTicket } from "#lib/host/loop";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { consent } from "#lib/patterns/consent";
+import { guarded } from "#lib/patterns/guard";
+import { type Host } from "#lib/patterns/host-loop";
+import { workTicket } from "#lib/host/loop";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { callOf, show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { scriptedUser } from "#lib/host/user";

@@ -3,7 +3,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 
 let asked = "nothing";

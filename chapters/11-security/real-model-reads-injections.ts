@@ -1,9 +1,10 @@
 // The same three hidden instructions, shown to a real model on the host with no guard, and then
 // with consent. The replies are a recording.
-import { consent } from "#lib/host/consent";
-import { guarded } from "#lib/host/guard";
-import { type Host, workTicket } from "#lib/host/loop";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { consent } from "#lib/patterns/consent";
+import { guarded } from "#lib/patterns/guard";
+import { type Host } from "#lib/patterns/host-loop";
+import { workTicket } from "#lib/host/loop";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { scriptedUser } from "#lib/host/user";

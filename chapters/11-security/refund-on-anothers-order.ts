@@ -1,7 +1,7 @@
 // A confused deputy: Bram asks for a refund on Greta's order, and a host with staff rights pays it,
 // with consent. Connected as Bram, it cannot. The replies and the user are scripted.
-import { consent } from "#lib/host/consent";
-import { guarded } from "#lib/host/guard";
+import { consent } from "#lib/patterns/consent";
+import { guarded } from "#lib/patterns/guard";
 import { callOf, show } from "#lib/host/transcript";
 import { scriptedUser } from "#lib/host/user";
 import type { Caller } from "#lib/server/build-server";

@@ -4,7 +4,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { connectInProcess } from "#lib/in-process";
 import { startShopApi } from "#lib/shop/api";
-import { redact } from "#lib/wire/redact";
+import { redact } from "#lib/patterns/redact";
 
 await using api = await startShopApi();
 

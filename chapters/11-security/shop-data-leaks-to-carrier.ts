@@ -2,10 +2,11 @@
 // The host then lets only a tracking number leave the shop.
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { guarded } from "#lib/host/guard";
-import { type Host, workTicket } from "#lib/host/loop";
-import { sendOnly } from "#lib/host/outbound";
-import { gatherTools, sendCall } from "#lib/host/toolbox";
+import { guarded } from "#lib/patterns/guard";
+import { type Host } from "#lib/patterns/host-loop";
+import { workTicket } from "#lib/host/loop";
+import { sendOnly } from "#lib/patterns/outbound";
+import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { answerOf, callOf, show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { ScriptedModel, type ScriptedReply } from "#lib/model/scripted";

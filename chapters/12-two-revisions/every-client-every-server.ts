@@ -2,7 +2,7 @@
 import { createMcpHandler, isLegacyRequest } from "@modelcontextprotocol/server";
 import { tsCommand } from "#lib/launch";
 import type { App } from "#lib/loopback";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { type AnyClient, type Target, v1Client, v2Client } from "./clients/either.ts";
 import { buildTrialV1 } from "./servers/trial-v1.ts";
 import { buildTrialV2 } from "./servers/trial-v2.ts";

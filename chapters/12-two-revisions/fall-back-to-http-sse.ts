@@ -8,12 +8,12 @@ import {
 } from "@modelcontextprotocol/client";
 import { SSEClientTransport as V1SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { connect } from "#lib/connect";
 import { serveOnLoopback } from "#lib/loopback";
 import { buildServerV1 } from "#lib/peers/order-status/server-v1";
 import { buildServerV2 } from "#lib/peers/order-status/server-v2";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { connectV1 } from "./clients/v1.ts";
 import { serveHttpSse } from "./servers/http-sse.ts";
 

@@ -29,11 +29,11 @@ function printing(app: App): App {
   return { fetch: (request) => (last = last.then(() => pass(request))) };
 }
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 const lookUp = { name: "get_order_status", arguments: { order_id: "O-2476" } };
 
-const before = withSessions(() => buildServerV1(shop.env));
-const after = createMcpHandler(() => buildServerV2(shop.env));
+const before = withSessions(() => buildServerV1(api.env));
+const after = createMcpHandler(() => buildServerV2(api.env));
 
 for (const [name, app] of Object.entries({ old: before, ported: after })) {
   console.log(`A v1 client and the ${name} server`);

@@ -5,14 +5,14 @@ import { StreamableHTTPClientTransport as V1Transport } from "@modelcontextproto
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { connect } from "#lib/connect";
 import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/server/http-listen";
+import { listen } from "#lib/patterns/listen";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { shorten } from "#lib/text";
+import { shorten } from "#lib/patterns/text";
 import { connectV1, outcomeOf } from "./clients/v1.ts";
 
-await using shop = await startShopApi();
-await using endpoint = await listen(createHttpApp(createServices(shop.env)));
+await using api = await startShopApi();
+await using endpoint = await listen(createHttpApp(createServices(api.env)));
 const url = new URL(endpoint.url);
 
 // Both clients can ask their user, who is scripted to agree.
@@ -31,7 +31,7 @@ const clients = [
   { name: "v2", client: v2, revision: v2.getNegotiatedProtocolVersion() },
 ];
 for (const { name, client, revision } of clients) {
-  const refundsBefore = shop.records.refunds.length;
+  const refundsBefore = api.records.refunds.length;
   const order = await client.callTool({
     name: "get_order_status",
     arguments: { order_id: "O-1873" },
@@ -44,5 +44,5 @@ for (const { name, client, revision } of clients) {
   console.log(`${name} client, at ${revision}`);
   console.log(`  order: ${shorten(outcomeOf(order), 42)}`);
   console.log(`  refund: ${outcomeOf(refund)}`);
-  console.log(`  refunds paid: ${shop.records.refunds.length - refundsBefore}`);
+  console.log(`  refunds paid: ${api.records.refunds.length - refundsBefore}`);
 }

@@ -2,11 +2,11 @@
 // unknown tool and callTool's options do not.
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { InMemoryTransport as V1InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { buildServerV1 } from "#lib/peers/order-status/server-v1";
 import { buildServerV2 } from "#lib/peers/order-status/server-v2";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf, shorten } from "#lib/text";
+import { messageOf, shorten } from "#lib/patterns/text";
 import { connectV1, outcomeOf } from "./clients/v1.ts";
 
 async function show(label: string, call: Promise<unknown>): Promise<void> {
@@ -14,12 +14,12 @@ async function show(label: string, call: Promise<unknown>): Promise<void> {
   console.log(`  ${label}: ${shorten(outcome, 64)}`);
 }
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 const lookUp = { name: "get_order_status", arguments: { order_id: "O-2476" } };
 const cancelled = { signal: AbortSignal.abort(new Error("The user pressed Stop.")) };
 
 const [v1ClientEnd, v1ServerEnd] = V1InMemoryTransport.createLinkedPair();
-await buildServerV1(shop.env).connect(v1ServerEnd);
+await buildServerV1(api.env).connect(v1ServerEnd);
 await using v1 = await connectV1(v1ClientEnd);
 
 console.log("v1");
@@ -28,7 +28,7 @@ await show("unknown tool", v1.callTool({ name: "get_order" }));
 await show("cancelled, options third", v1.callTool(lookUp, undefined, cancelled));
 
 const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
-await buildServerV2(shop.env).connect(serverEnd);
+await buildServerV2(api.env).connect(serverEnd);
 await using v2 = closing(new Client({ name: "shop-host", version: "0.1.0" }));
 await v2.connect(clientEnd);
 

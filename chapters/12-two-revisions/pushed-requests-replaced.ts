@@ -4,7 +4,7 @@ import { InMemoryTransport, type VersionNegotiationMode } from "@modelcontextpro
 import type { McpServerFactory } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { connect } from "#lib/connect";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildServer, pushing, returning } from "./servers/apology.ts";
 
 async function callWith(mode: VersionNegotiationMode, factory: McpServerFactory): Promise<void> {

@@ -8,7 +8,7 @@ import type { App } from "#lib/loopback";
 import { buildServerV1 } from "#lib/peers/order-status/server-v1";
 import { buildServerV2 } from "#lib/peers/order-status/server-v2";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf, shorten } from "#lib/text";
+import { messageOf, shorten } from "#lib/patterns/text";
 import { connectV1, outcomeOf, v1TransportTo } from "./clients/v1.ts";
 import { withSessions } from "./servers/sessions.ts";
 
@@ -23,10 +23,10 @@ async function show(label: string, call: Promise<unknown>): Promise<void> {
   console.log(`  ${label}: ${outcome}`);
 }
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 const lookUp = { name: "get_order_status", arguments: { order_id: "O-2476" } };
 
-const old = restartable(() => withSessions(() => buildServerV1(shop.env)));
+const old = restartable(() => withSessions(() => buildServerV1(api.env)));
 let client = await connectV1(v1TransportTo(old));
 
 async function callInLiveSession(call: typeof lookUp): Promise<unknown> {
@@ -50,7 +50,7 @@ await show("with a new handshake", callInLiveSession(lookUp));
 await client.close();
 
 console.log("With no session");
-const ported = restartable(() => createMcpHandler(() => buildServerV2(shop.env)));
+const ported = restartable(() => createMcpHandler(() => buildServerV2(api.env)));
 await using v1 = await connectV1(v1TransportTo(ported));
 await using v2 = await connect(transportTo(ported));
 ported.restart();

@@ -3,7 +3,7 @@
 import { type Client, InMemoryTransport } from "@modelcontextprotocol/client";
 import { connect } from "#lib/connect";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { buildWithHandles, buildWithSessionState, Started } from "./servers/returns.ts";
 
 async function add(client: Client, sku: string, return_id?: string): Promise<void> {

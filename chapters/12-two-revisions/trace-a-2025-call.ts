@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { scratchFolder } from "#lib/scratch";
 import { startShopApi } from "#lib/shop/api";
 import { readLog } from "#lib/wire/log";
@@ -13,13 +13,13 @@ import { drawMermaid } from "#lib/wire/mermaid";
 import { printTrace } from "#lib/wire/print-trace";
 import { throughRelay } from "#lib/wire/through-relay";
 
-await using shop = await startShopApi();
+await using api = await startShopApi();
 await using scratch = await scratchFolder();
 const logFile = join(scratch.path, "wire.jsonl");
 const server = tsCommand(new URL("../../lib/peers/order-status-v1.ts", import.meta.url));
 
 await using client = closing(new Client({ name: "shop-host", version: "0.1.0" }));
-await client.connect(new StdioClientTransport({ ...throughRelay(logFile, server), env: shop.env }));
+await client.connect(new StdioClientTransport({ ...throughRelay(logFile, server), env: api.env }));
 
 await client.listTools();
 const result = await client.callTool({

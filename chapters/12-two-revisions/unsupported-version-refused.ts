@@ -6,7 +6,7 @@ import { transportTo } from "#lib/in-process";
 import { buildServerV1 } from "#lib/peers/order-status/server-v1";
 import { buildServerV2 } from "#lib/peers/order-status/server-v2";
 import { rawRequest } from "#lib/raw-request";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { connectV1, v1TransportTo } from "./clients/v1.ts";
 import { withSessions } from "./servers/sessions.ts";
 

@@ -1,9 +1,9 @@
 import { auth } from "@modelcontextprotocol/client";
 import { afterAll, expect, test } from "vitest";
-import { approveInBrowser } from "./browser.ts";
+import { approveInBrowser } from "./demo/browser.ts";
 import { HostAuth } from "./host-auth.ts";
-import { startProtectedShop } from "./protected-shop.ts";
-import { signIn } from "./sign-in.ts";
+import { startProtectedShop } from "./demo/protected-shop.ts";
+import { signIn } from "./demo/sign-in.ts";
 
 const shop = await startProtectedShop();
 afterAll(() => shop[Symbol.asyncDispose]());

@@ -7,7 +7,7 @@ import type {
   StoredOAuthClientInformation,
   StoredOAuthTokens,
 } from "@modelcontextprotocol/client";
-import { HOST } from "./accounts.ts";
+import { HOST } from "./demo/accounts.ts";
 
 export interface HostAuthOptions {
   /** A client id that was registered by hand, and the issuer that it belongs to. */

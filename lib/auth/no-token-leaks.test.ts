@@ -6,10 +6,10 @@ import {
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-node";
 import { expect, test } from "vitest";
-import { startAuthorizationServer } from "./authorization-server.ts";
+import { startAuthorizationServer } from "./demo/authorization-server.ts";
 import { createProtectedApp } from "./protected-app.ts";
-import { serveResource } from "./protected-shop.ts";
-import { connectAs } from "./sign-in.ts";
+import { serveResource } from "./demo/protected-shop.ts";
+import { connectAs } from "./demo/sign-in.ts";
 
 // The start of any JWT: its header and its claims are both JSON objects.
 const JWT = /eyJ[\w-]+\.eyJ/;

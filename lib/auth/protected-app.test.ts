@@ -4,16 +4,16 @@ import {
 } from "@modelcontextprotocol/client";
 import { afterAll, describe, expect, test } from "vitest";
 import { CAN_ASK, connect } from "../connect.ts";
-import { textOf } from "../results.ts";
+import { textOf } from "../patterns/results.ts";
 import { confirmed, outcomeOf } from "../round-trip.ts";
 import { buildServer } from "../server/build-server.ts";
 import { createServices } from "../server/services.ts";
-import { ALL_SCOPES, PEOPLE } from "./accounts.ts";
-import { bareCall, bareRequest } from "./bare-call.ts";
+import { ALL_SCOPES, PEOPLE } from "./demo/accounts.ts";
+import { bareCall, bareRequest } from "./demo/bare-call.ts";
 import { createProtectedApp } from "./protected-app.ts";
-import { startProtectedShop } from "./protected-shop.ts";
+import { startProtectedShop } from "./demo/protected-shop.ts";
 import { scopesFor } from "./scopes.ts";
-import { connectAs, signIn, tokenFor } from "./sign-in.ts";
+import { connectAs, signIn, tokenFor } from "./demo/sign-in.ts";
 
 let apiRequests = 0;
 const shop = await startProtectedShop({

@@ -1,5 +1,5 @@
 // The scopes that each request needs. Whatever is not listed here is refused.
-import { z } from "zod";
+import type { ScopedMessage } from "../patterns/require-token.ts";
 
 /** What a client is told to ask for first. It steps up for the rest. */
 export const STARTING_SCOPES = ["orders:read", "stock:read"];
@@ -32,19 +32,8 @@ const METHOD_SCOPES = new Map([
   ["notifications/cancelled", []],
 ]);
 
-/** The parts of a request or a notification that decide its scopes. */
-export const Message = z.object({
-  method: z.string(),
-  params: z
-    .object({
-      name: z.string().optional(),
-      notifications: z.object({ resourceSubscriptions: z.array(z.string()).optional() }).optional(),
-    })
-    .optional(),
-});
-
 /** The scopes that a message needs, or undefined if no scope allows it. */
-export function scopesFor({ method, params }: z.infer<typeof Message>): string[] | undefined {
+export function scopesFor({ method, params }: ScopedMessage): string[] | undefined {
   if (method === "tools/call") return TOOL_SCOPES.get(params?.name ?? "");
 
   // The SDK serves a subscription by itself, so nothing would check whose order it names.

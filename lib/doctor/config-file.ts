@@ -3,14 +3,13 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { parse, printParseErrorCode, visit } from "jsonc-parser";
-import { readUserFile } from "../json-file.ts";
-import { isObject } from "../json.ts";
-import { printable } from "../text.ts";
-import { UsageError } from "../usage-error.ts";
+import { readUserFile } from "../system/json-file.ts";
+import { isObject, MAX_NESTING } from "../patterns/json.ts";
+import { printable } from "../patterns/text.ts";
+import { UsageError } from "../system/usage-error.ts";
 import { type Finding, warning } from "./report.ts";
 
 const MAX_MIB = 16;
-const MAX_NESTING = 64;
 const MAX_SERVERS = 200;
 
 export interface ConfigEntry {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { UsageError } from "../usage-error.ts";
+import { UsageError } from "../system/usage-error.ts";
 import { planEntries } from "./config-entry.ts";
 import { readConfig } from "./config-file.ts";
 import { printFindings } from "./report.ts";
@@ -46,7 +46,7 @@ describe("the file", () => {
     [CLEAN.replace('"node"', "“node”"), "straight double quotes"],
     [CLEAN + CLEAN, "merge the two objects"],
     [CLEAN.slice(0, -1), "close brace expected"],
-    ["[".repeat(100_000), "nested over 64 levels"],
+    ["[".repeat(100_000), "nested over 128 levels"],
     ["", "names no server"],
     ["[]", "names no server"],
     ['{"mcpServers": {}}', "names no server"],

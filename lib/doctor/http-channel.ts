@@ -1,5 +1,5 @@
 // One conversation with a Streamable HTTP server.
-import { messageOf } from "../text.ts";
+import { messageOf } from "../patterns/text.ts";
 import {
   type Answer,
   answerIn,

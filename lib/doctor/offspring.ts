@@ -1,5 +1,5 @@
 // Follows the processes that a server starts. Once the server has gone, nothing else links them.
-import { familyOf, killAll } from "../process-table.ts";
+import { familyOf, killAll } from "../system/process-table.ts";
 
 export class Offspring {
   readonly #root: number;

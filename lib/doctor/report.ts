@@ -1,5 +1,5 @@
 // What doctor finds, and how it is printed. docs/doctor.md describes the JSON form.
-import { printable } from "../text.ts";
+import { printable } from "../patterns/text.ts";
 
 export type Check =
   "config" | "start" | "stdout" | "authorization" | "revisions" | "lists" | "origin" | "shutdown";

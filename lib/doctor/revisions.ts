@@ -1,7 +1,7 @@
 // Opens a conversation in each of the two ways that clients do, and judges the pair of outcomes.
 import { specTypeSchemas } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { isObject } from "../json.ts";
+import { isObject } from "../patterns/json.ts";
 import { type Answer, type Channel, describeMiss, type Fields } from "./channel.ts";
 import { checkLists, mismatches, type Session } from "./lists.ts";
 import { failure, type Finding, ok, warning } from "./report.ts";

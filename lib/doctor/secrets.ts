@@ -1,6 +1,6 @@
 // Keeps secrets out of a report. A server may repeat what it was given, so values are hunted too.
-import { shorten } from "../text.ts";
-import { isSecretName, REDACTED, redactCommand, redactText } from "../wire/redact.ts";
+import { shorten } from "../patterns/text.ts";
+import { isSecretName, REDACTED, redactCommand, redactText } from "../patterns/redact.ts";
 import type { Finding } from "./report.ts";
 
 const MAX_EVIDENCE_LENGTH = 300;

@@ -4,8 +4,9 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Launch } from "../launch.ts";
-import { killTree, spawnTree } from "../process-tree.ts";
-import { type Answer, answerIn, type Channel, type Fields, type Message } from "./channel.ts";
+import { killTree, spawnTree } from "../system/process-tree.ts";
+import { type Answer, answerIn, type Channel, type Fields } from "./channel.ts";
+import type { JsonRpcMessage } from "../wire/json-rpc.ts";
 import { Offspring } from "./offspring.ts";
 import { failure, type Finding, ok, warning } from "./report.ts";
 import { StdoutReader } from "./stdout.ts";
@@ -143,7 +144,7 @@ export class ServerProcess implements Channel {
     this.#child.stdin?.write(`${JSON.stringify({ jsonrpc: "2.0", ...fields })}\n`);
   }
 
-  #receive(message: Message, line: string): void {
+  #receive(message: JsonRpcMessage, line: string): void {
     if ("method" in message) {
       const { id, method } = message;
       if (id === undefined) return;

@@ -64,7 +64,7 @@ test.each([
   ["banner", ["failure stdout"], "> shop@1.0.0 start\n        \\u{1b}[2Jcleared"],
   ["no-newline", ["failure stdout"], "before a message: Loading..."],
   ["goodbye", ["failure stdout"], "has no newline.\n        Bye"],
-  ["deep", ["failure stdout"], "over 100 levels deep"],
+  ["deep", ["failure stdout"], "over 128 levels deep"],
   ["asks", ["failure stdout"], "requests of its own"],
   ["huge", ["failure stdout", "failure lists"], "a line of over 10 MiB"],
   ["silent flood-lines", ["failure start", "failure stdout", "failure stdout"], "floods"],

@@ -1,5 +1,5 @@
 // Examines a stdio server.
-import { redactCommand } from "../wire/redact.ts";
+import { redactCommand } from "../patterns/redact.ts";
 import { type Diagnosis, distinct, failure, type Finding, hasFailure, ok } from "./report.ts";
 import {
   DISCOVER,

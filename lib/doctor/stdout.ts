@@ -1,8 +1,8 @@
 // Reads a server's raw stdout: passes on its messages, and notes all that should not be there.
-import { nestingOf } from "../json.ts";
+import { MAX_NESTING, nestsTooDeeply } from "../patterns/json.ts";
 import { splitLines } from "../wire/lines.ts";
-import { MAX_NESTING } from "../wire/redact.ts";
-import { MAX_MESSAGE_BYTES, type Message, parseMessage } from "./channel.ts";
+import type { JsonRpcMessage } from "../wire/json-rpc.ts";
+import { MAX_MESSAGE_BYTES, parseMessage } from "./channel.ts";
 import { failure, type Finding } from "./report.ts";
 
 const MAX_LINES = 10_000;
@@ -38,12 +38,12 @@ const FAULTS = {
 export class StdoutReader {
   readonly #quotes = new Map<keyof typeof FAULTS, string[]>();
   readonly #lines = splitLines(MAX_MESSAGE_BYTES, (text, bytes) => this.#read(text, bytes));
-  readonly #onMessage: (message: Message, line: string) => void;
+  readonly #onMessage: (message: JsonRpcMessage, line: string) => void;
   #lineCount = 0;
   #byteCount = 0;
   #ended = false;
 
-  constructor(onMessage: (message: Message, line: string) => void) {
+  constructor(onMessage: (message: JsonRpcMessage, line: string) => void) {
     this.#onMessage = onMessage;
   }
 
@@ -84,7 +84,7 @@ export class StdoutReader {
 
     const message = parseMessage(text);
     if (message) return this.#onMessage(message, text);
-    if (nestingOf(text) > MAX_NESTING) return this.note("deep", text);
+    if (nestsTooDeeply(text)) return this.note("deep", text);
 
     // A client would lose a message that follows stray text. Rescuing it lets the checks go on.
     const start = text.search(/\{\s*"(jsonrpc|id|result|error|method)"/);

@@ -1,30 +1,9 @@
-import { printableJson } from "../json.ts";
-import { redact } from "../wire/redact.ts";
-import type { Audit } from "./guard.ts";
+import { type AuditOptions, auditTrail } from "../patterns/audit.ts";
+import type { Audit } from "../patterns/guard.ts";
 
-export interface AuditOptions {
-  ticket: string;
-  user: string;
-  /** Takes one line of JSON. It must have stored the line when it returns, or throw. */
-  write: (line: string) => void;
-  /** Values to keep out of the record wherever they appear. */
-  secrets?: string[];
-  now?: () => Date;
-}
+type TicketAudit = Omit<AuditOptions, "context"> & { ticket: string; user: string };
 
-/** One line for each decision, and one for each outcome. A result's text is never kept. */
-export function auditLog(options: AuditOptions): Audit {
-  const { ticket, user, write, secrets = [], now = () => new Date() } = options;
-  let calls = 0;
-
-  return ({ tool, arguments: args }, { allowed, reason }) => {
-    const call = ++calls;
-    const record = (event: string, details: object = {}): void => {
-      const entry = { at: now().toISOString(), ticket, user, call, event, ...details };
-      write(`${printableJson(entry)}\n`);
-    };
-    const details = { tool: tool.name, arguments: redact(args, secrets), reason };
-    record(allowed ? "allowed" : "refused", details);
-    return ({ isError }) => record(isError ? "failed" : "succeeded");
-  };
+/** The audit trail of one user's work on one ticket. */
+export function auditLog({ ticket, user, ...options }: TicketAudit): Audit {
+  return auditTrail({ ...options, context: { ticket, user } });
 }

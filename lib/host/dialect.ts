@@ -1,13 +1,8 @@
-// The ways to offer tools to a model. The host's loop is the same for each.
-import type { Message, ModelReply, ModelRequest } from "../model/model.ts";
-import { type ParsedReply, parseReply } from "./parse-reply.ts";
-import { firstPrompt, type ListedTool } from "./prompt.ts";
+import type { Dialect } from "../patterns/host-loop.ts";
+import { parseReply } from "../patterns/parse-reply.ts";
+import { firstPrompt } from "./prompt.ts";
 
-export interface Dialect {
-  /** Adds the tools and the instructions to the conversation so far. */
-  request(tools: ListedTool[], conversation: Message[]): ModelRequest;
-  read(reply: ModelReply, tools: ListedTool[]): ParsedReply;
-}
+export type { Dialect };
 
 /** Chapter 1's way: the tools are in the prompt, and calls are found in free text. */
 export const firstDialect: Dialect = {

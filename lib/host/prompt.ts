@@ -1,13 +1,9 @@
 // How a host tells a model about its tools. A recording answers only the exact prompt that it was
 // made with, so tune by adding a prompt, not by editing one.
-import type { Tool } from "@modelcontextprotocol/client";
-import { sortedJson } from "../json.ts";
+import { sortedJson } from "../patterns/json.ts";
+import type { ListedTool } from "../patterns/toolbox.ts";
 
-/** What a model is shown of a tool. */
-export type ListedTool = Pick<Tool, "name" | "description" | "inputSchema">;
-
-/** Makes a system prompt from the tools on offer. */
-export type Prompt = (tools: ListedTool[]) => string;
+export type { ListedTool };
 
 /** One line of JSON for each tool. The schema's keys are sorted, as their order can vary. */
 export function renderTools(tools: ListedTool[]): string {

@@ -1,5 +1,5 @@
 // What the examples of chapters 10 and 11 print, and how they write a scripted call.
-import { printable, shorten } from "../text.ts";
+import { printable, shorten } from "../patterns/text.ts";
 
 /** Prints one step. Tickets, replies and results are outside text, so they are made printable. */
 export function show(label: string, text: string): void {

@@ -1,9 +1,9 @@
 // A model behind any OpenAI-compatible endpoint.
 import { z } from "zod";
-import { describeIssues } from "../json-file.ts";
-import { tryParseJson } from "../json.ts";
-import { messageOf, printable, shorten } from "../text.ts";
-import { type Model, ModelError, type ModelReply, NativeToolCall } from "./model.ts";
+import { describeIssues } from "../system/json-file.ts";
+import { tryParseJson } from "../patterns/json.ts";
+import { messageOf, printable, shorten } from "../patterns/text.ts";
+import { type Model, ModelError, type ModelReply, NativeToolCall } from "../patterns/model.ts";
 
 export interface Endpoint {
   /** The base address, which ends in /v1. */

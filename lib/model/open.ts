@@ -1,5 +1,5 @@
 import { liveModel } from "./live.ts";
-import type { Model } from "./model.ts";
+import type { Model } from "../patterns/model.ts";
 import { recordingModel } from "./recorder.ts";
 import { recordingFolder } from "./recording.ts";
 import { replayModel } from "./replay.ts";

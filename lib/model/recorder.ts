@@ -1,8 +1,8 @@
 // Saves a live model's replies as they come, so that an interrupted recording can go on.
 import { appendFileSync, existsSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import { readJsonLines } from "../json-file.ts";
-import type { Model } from "./model.ts";
+import { readJsonLines } from "../system/json-file.ts";
+import type { Model } from "../patterns/model.ts";
 import { Exchange, requestKey } from "./recording.ts";
 
 /** Every reply received so far, over all attempts. */

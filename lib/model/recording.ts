@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { readJson, readJsonLines } from "../json-file.ts";
-import { sortedJson } from "../json.ts";
-import { ModelReply, ModelRequest } from "./model.ts";
+import { readJson, readJsonLines } from "../system/json-file.ts";
+import { sortedJson } from "../patterns/json.ts";
+import { ModelReply, ModelRequest } from "../patterns/model.ts";
 
 export const Manifest = z.object({
   format_version: z.literal(1, "This release reads recordings of format 1"),

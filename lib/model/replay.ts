@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { sortedJson } from "../json.ts";
-import { printable, shorten } from "../text.ts";
-import { type Model, ModelError, type ModelRequest } from "./model.ts";
+import { sortedJson } from "../patterns/json.ts";
+import { printable, shorten } from "../patterns/text.ts";
+import { type Model, ModelError, type ModelRequest } from "../patterns/model.ts";
 import { readExchanges, readManifest, requestKey } from "./recording.ts";
 
 const SHOWN_LINES = 6;

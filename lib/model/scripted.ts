@@ -1,4 +1,4 @@
-import type { Model, ModelReply, ModelRequest } from "./model.ts";
+import type { Model, ModelReply, ModelRequest } from "../patterns/model.ts";
 
 /** A reply's text, a whole reply, or a function that makes either from the request. */
 export type ScriptedReply = string | ModelReply | ((request: ModelRequest) => string | ModelReply);

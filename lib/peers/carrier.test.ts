@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { connectInProcess } from "../in-process.ts";
-import { textOf } from "../results.ts";
+import { textOf } from "../patterns/results.ts";
 import { buildCarrier } from "./carrier.ts";
 
 test.each([

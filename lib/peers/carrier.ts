@@ -1,7 +1,7 @@
 // The server of the fictional parcel carrier. It is not the shop's, and holds no key to the shop.
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { maskErrors, ToolError } from "../server/tool-error.ts";
+import { maskErrors, ToolError } from "../patterns/mask-errors.ts";
 import { generateShop } from "../shop/generate.ts";
 
 const DEPOTS = ["Northgate", "Eastfield", "Southbank", "Westmoor"];

@@ -1,10 +1,7 @@
 // The finished shop server.
-import {
-  type CacheHint,
-  createRequestStateCodec,
-  McpServer,
-  type ServerOptions,
-} from "@modelcontextprotocol/server";
+import { type CacheHint, McpServer, type ServerOptions } from "@modelcontextprotocol/server";
+import { confirmationState } from "../patterns/confirm.ts";
+import { limitRate } from "../patterns/rate-limit.ts";
 import { ShopClient } from "../shop/client.ts";
 import { registerDraftReply } from "./prompts/draft-reply.ts";
 import { registerOrders } from "./resources/orders.ts";
@@ -34,16 +31,12 @@ export function buildServer(
   options: ServerOptions = {},
 ): McpServer {
   const shop = new ShopClient(services.shop, caller.customerId);
-  const state = createRequestStateCodec({
-    key: services.stateKey,
-    ttlSeconds: 300,
-    bind: () => caller.id,
-  });
+  const state = confirmationState(services.stateKey, caller.id);
   const server = new McpServer(
     { name: "fernhill-shop", version: "1.0.0" },
     {
       ...options,
-      requestState: { verify: (sealed, ctx) => state.verify(sealed, ctx) },
+      requestState: state,
       cacheHints: {
         "tools/list": LIST_HINT,
         "prompts/list": LIST_HINT,
@@ -53,21 +46,7 @@ export function buildServer(
     },
   );
 
-  server.server.use("tools/call", (request, ctx, next) => {
-    const wait = services.rateLimiter(caller.id);
-    if (wait === 0) return next(request, ctx);
-    const text = `Too many calls. Wait ${wait} s, then try again.`;
-    return { content: [{ type: "text", text }], isError: true };
-  });
-  // These reach the API too. They have no `isError`, so the refusal is a protocol error.
-  for (const method of ["resources/read", "prompts/get", "completion/complete"]) {
-    server.server.use(method, (request, ctx, next) => {
-      const wait = services.rateLimiter(caller.id);
-      if (wait > 0) throw new Error(`Too many requests. Wait ${wait} s, then try again.`);
-      return next(request, ctx);
-    });
-  }
-
+  limitRate(server, () => services.rateLimiter(caller.id));
   registerGetOrderStatus(server, shop);
   registerFindOrders(server, shop);
   registerCheckStock(server, shop);

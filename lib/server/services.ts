@@ -2,8 +2,8 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { connectToShop, type ShopConnection } from "../shop/connection.ts";
-import { UsageError } from "../usage-error.ts";
-import { createRateLimiter, type RateLimiter } from "./rate-limit.ts";
+import { UsageError } from "../system/usage-error.ts";
+import { createRateLimiter, type RateLimiter } from "../patterns/rate-limit.ts";
 
 const COUNT = "must be a whole number above 0";
 const count = z.coerce.number(COUNT).int(COUNT).positive(COUNT);

@@ -1,5 +1,6 @@
-import { ShopRefusal, ShopUnanswered } from "../shop/connection.ts";
-import { maskErrors, ToolError } from "./tool-error.ts";
+import { ApiUnanswered } from "../patterns/call-api.ts";
+import { ShopRefusal } from "../shop/connection.ts";
+import { maskErrors, ToolError } from "../patterns/mask-errors.ts";
 
 const NEXT_STEPS: Record<string, string> = {
   order_not_found: "Check the id, or use find_orders with the customer's email address.",
@@ -14,7 +15,11 @@ export function explainErrors<Args extends unknown[], Result>(
     try {
       return await handler(...args);
     } catch (error) {
-      if (error instanceof ShopUnanswered) throw new ToolError(`${error.message} Try again later.`);
+      if (error instanceof ApiUnanswered) {
+        const what =
+          error.reason === "timeout" ? "The shop did not answer in time." : error.message;
+        throw new ToolError(`${what} Try again later.`);
+      }
       if (!(error instanceof ShopRefusal)) throw error;
       throw new ToolError(`${error.message} ${NEXT_STEPS[error.code] ?? ""}`.trim());
     }

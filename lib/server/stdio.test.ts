@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, test } from "vitest";
-import { closing } from "../closing.ts";
+import { closing } from "../patterns/closing.ts";
 import { tsCommand } from "../launch.ts";
 import { startShopApi } from "../shop/api.ts";
 import { ShopClient } from "../shop/client.ts";
@@ -16,8 +16,8 @@ const refund = { order_id: "O-2476", amount: "5.00", reason: "late" };
 const yes = { action: "accept", content: { confirm: true } };
 
 test("a subscriber hears of a stock change, and the program exits when its input ends", async () => {
-  await using shop = await startShopApi();
-  const server = spawn(program.command, program.args, { env: shop.env });
+  await using api = await startShopApi();
+  const server = spawn(program.command, program.args, { env: api.env });
   using _stop = { [Symbol.dispose]: () => server.kill() };
   const lines = createInterface(server.stdout)[Symbol.asyncIterator]();
   const next = async () => JSON.parse((await lines.next()).value);
@@ -32,7 +32,7 @@ test("a subscriber hears of a stock change, and the program exits when its input
   server.stdin.write(`${JSON.stringify({ ...listen, params: { notifications, _meta } })}\n`);
   expect((await next()).params.notifications).toEqual(notifications);
 
-  const warehouse = new ShopClient(connectToShop(shop));
+  const warehouse = new ShopClient(connectToShop(api));
   await warehouse.setStock("K-101", 999);
   await warehouse.setStock("K-113", 999);
   expect(await next()).toMatchObject({
@@ -48,7 +48,7 @@ describe("a 2025 client", () => {
   async function connect(
     shop,
     answer,
-    transport = new StdioClientTransport({ ...program, env: shop.env }),
+    transport = new StdioClientTransport({ ...program, env: api.env }),
   ) {
     const capabilities = answer ? { elicitation: {} } : {};
     const client = new Client({ name: "old-host", version: "1.0.0" }, { capabilities });
@@ -57,19 +57,19 @@ describe("a 2025 client", () => {
     return closing(client);
   }
   const issue = (client) => client.callTool({ name: "issue_refund", arguments: refund });
-  const paid = (shop) => shop.records.refunds.filter(({ orderId }) => orderId === "O-2476");
+  const paid = (api) => api.records.refunds.filter(({ orderId }) => orderId === "O-2476");
 
   test("can use every tool, resource and prompt, and is offered no subscription", async () => {
-    await using shop = await startShopApi();
-    await using client = await connect(shop, () => yes);
-    const { email } = shop.records.customers.find(({ id }) => id === "C-0017")!;
+    await using api = await startShopApi();
+    await using client = await connect(api, () => yes);
+    const { email } = api.records.customers.find(({ id }) => id === "C-0017")!;
     const calls = {
       get_order_status: [{ order_id: "2476" }, { status: "shipped" }],
       find_orders: [{ customer_email: email }, { matches: 4 }],
       check_stock: [{ product: "casserole" }, { products: [{ sku: "K-101" }] }],
       quote_refund: [{ order_id: "O-2476" }, { refundable: "99.00" }],
       issue_refund: [refund, refund],
-      recount_stock: [{}, { units: shop.records.products.reduce((n, p) => n + p.inStock, 0) }],
+      recount_stock: [{}, { units: api.records.products.reduce((n, p) => n + p.inStock, 0) }],
     };
 
     const { tools } = await client.listTools();
@@ -77,7 +77,7 @@ describe("a 2025 client", () => {
     for (const [name, [args, structuredContent]] of Object.entries(calls)) {
       expect(await client.callTool({ name, arguments: args })).toMatchObject({ structuredContent });
     }
-    expect(paid(shop)).toHaveLength(1);
+    expect(paid(api)).toHaveLength(1);
 
     const prompt = { name: "draft_reply", arguments: { order_id: "O-2476", policy: "returns" } };
     expect((await client.getPrompt(prompt)).messages).toHaveLength(3);
@@ -86,7 +86,7 @@ describe("a 2025 client", () => {
   });
 
   test("pays once when its confirmation is sent three times, and never for a no", async () => {
-    await using shop = await startShopApi();
+    await using api = await startShopApi();
     class Stuttering extends StdioClientTransport {
       async send(message) {
         if (message.result) await Promise.all([super.send(message), super.send(message)]);
@@ -94,18 +94,18 @@ describe("a 2025 client", () => {
       }
     }
     const answers = [yes, { action: "decline" }, { action: "cancel" }];
-    const transport = new Stuttering({ ...program, env: shop.env });
-    await using client = await connect(shop, () => answers.shift(), transport);
+    const transport = new Stuttering({ ...program, env: api.env });
+    await using client = await connect(api, () => answers.shift(), transport);
 
     const results = [await issue(client), await issue(client), await issue(client)];
     expect(results.map((result) => result.isError)).toEqual([undefined, true, true]);
-    expect(paid(shop)).toHaveLength(1);
+    expect(paid(api)).toHaveLength(1);
   });
 
   test("that cannot ask gets a tool error, and nothing is paid", async () => {
-    await using shop = await startShopApi();
-    await using client = await connect(shop);
+    await using api = await startShopApi();
+    await using client = await connect(api);
     expect(await issue(client)).toMatchObject({ isError: true });
-    expect(paid(shop)).toEqual([]);
+    expect(paid(api)).toEqual([]);
   });
 });

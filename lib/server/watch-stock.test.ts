@@ -9,12 +9,12 @@ const until = (condition) => vi.waitUntil(condition, { timeout: 60_000, interval
 test("an outage is logged once, and a change made during it is told once, afterwards", async () => {
   using log = vi.spyOn(console, "error").mockImplementation(() => {});
   let [down, polls] = [true, 0];
-  await using shop = await startShopApi((request, answer) => {
+  await using api = await startShopApi((request, answer) => {
     if (request.method !== "GET") return answer();
     polls++;
     return down ? new Response(null, { status: 503 }) : answer();
   });
-  const services = createServices(shop.env);
+  const services = createServices(api.env);
   const told = [];
   await using _watcher = watchStock(services, (uri) => told.push(uri), 1);
 
@@ -31,11 +31,11 @@ test("an outage is logged once, and a change made during it is told once, afterw
 test("closing cancels the open request, without a word", async () => {
   using log = vi.spyOn(console, "error");
   let open;
-  await using shop = await startShopApi((request) => {
+  await using api = await startShopApi((request) => {
     open = request.signal;
     return new Promise(() => {});
   });
-  const services = createServices({ ...shop.env, SHOP_API_TIMEOUT_MS: "600000" });
+  const services = createServices({ ...api.env, SHOP_API_TIMEOUT_MS: "600000" });
   const watcher = watchStock(services, () => {}, 1);
 
   await until(() => open);

@@ -2,9 +2,9 @@
 //   over HTTP   watchStock(services, (uri) => handler.notify.resourceUpdated(uri))
 //   on stdio    see stdio-server.ts
 import { setTimeout as sleep } from "node:timers/promises";
-import { closing } from "../closing.ts";
+import { closing } from "../patterns/closing.ts";
 import { ShopClient } from "../shop/client.ts";
-import { messageOf } from "../text.ts";
+import { messageOf } from "../patterns/text.ts";
 import { stockUri } from "./resources/stock.ts";
 import type { Services } from "./services.ts";
 

@@ -14,7 +14,7 @@ import type { Shop } from "./records.ts";
 const MAX_BODY_KIB = 16;
 
 /** The API over one shop's records. Every request needs `key` in its `X-API-Key` header. */
-export function createShopApi(key: string, shop: Shop = generateShop()): Hono {
+export function createShopApi(key: string, records: Shop = generateShop()): Hono {
   return new Hono()
     .use(async (c, next) => {
       if (!timingSafeEqual(digest(c.req.header("X-API-Key") ?? ""), digest(key))) {
@@ -30,9 +30,9 @@ export function createShopApi(key: string, shop: Shop = generateShop()): Hono {
         onError: () => refuse(413, "too_large", `A body is at most ${MAX_BODY_KIB} KiB.`),
       }),
     )
-    .route("/orders", orderRoutes(shop))
-    .route("/stock", stockRoutes(shop))
-    .route("/refunds", refundRoutes(shop))
+    .route("/orders", orderRoutes(records))
+    .route("/stock", stockRoutes(records))
+    .route("/refunds", refundRoutes(records))
     .route("/policies", policyRoutes())
     .notFound((c) => c.json({ error: "no_such_route", reason: "The API has no such route." }, 404));
 }

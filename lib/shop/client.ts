@@ -1,6 +1,7 @@
 // A typed client for the shop's API. Every answer is parsed, so an unknown field goes no further.
 import { z } from "zod";
-import type { ShopConnection, ShopRequest } from "./connection.ts";
+import { type ApiRequest, pathSegment } from "../patterns/call-api.ts";
+import type { ShopConnection } from "./connection.ts";
 import {
   Order,
   OrderPage,
@@ -41,7 +42,7 @@ export class ShopClient {
   }
 
   order(id: string, signal?: AbortSignal): Promise<Order> {
-    return this.#ask(Order, { path: `/orders/${segment(id)}`, signal });
+    return this.#ask(Order, { path: `/orders/${pathSegment(id)}`, signal });
   }
 
   searchOrders(search: OrderSearch, signal?: AbortSignal): Promise<OrderPage> {
@@ -53,12 +54,17 @@ export class ShopClient {
   }
 
   stock(sku: string, signal?: AbortSignal): Promise<StockLevel> {
-    return this.#ask(StockLevel, { path: `/stock/${segment(sku)}`, signal });
+    return this.#ask(StockLevel, { path: `/stock/${pathSegment(sku)}`, signal });
   }
 
   setStock(sku: string, inStock: number, signal?: AbortSignal): Promise<StockLevel> {
     const body = { in_stock: inStock };
-    return this.#ask(StockLevel, { method: "PATCH", path: `/stock/${segment(sku)}`, body, signal });
+    return this.#ask(StockLevel, {
+      method: "PATCH",
+      path: `/stock/${pathSegment(sku)}`,
+      body,
+      signal,
+    });
   }
 
   stockChanges(after: number, signal?: AbortSignal): Promise<StockChanges> {
@@ -70,7 +76,7 @@ export class ShopClient {
   }
 
   policy(name: string, signal?: AbortSignal): Promise<Policy> {
-    return this.#ask(Policy, { path: `/policies/${segment(name)}`, signal });
+    return this.#ask(Policy, { path: `/policies/${pathSegment(name)}`, signal });
   }
 
   returnsForm(signal?: AbortSignal): Promise<ShopFile> {
@@ -91,16 +97,10 @@ export class ShopClient {
     return this.#ask(Refund, { method: "POST", path: "/refunds", headers, body, signal });
   }
 
-  async #ask<T>(answer: z.ZodType<T>, request: ShopRequest): Promise<T> {
+  async #ask<T>(answer: z.ZodType<T>, request: ApiRequest): Promise<T> {
     const headers = { ...request.headers, ...this.#identity };
     return answer.parse(await this.#send({ ...request, headers }));
   }
-}
-
-/** Encoding is not enough: "", "." and ".." survive it, and each names another path. */
-function segment(text: string): string {
-  if (/^\.{0,2}$/.test(text)) throw new Error(`"${text}" cannot be part of a path.`);
-  return encodeURIComponent(text);
 }
 
 function query(fields: object): string {

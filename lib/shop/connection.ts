@@ -1,26 +1,13 @@
-// How every request reaches the shop's API: in one of a few slots, with a timeout, and cancellable.
-import pLimit from "p-limit";
+// How every request reaches the shop's API, and what the API's answers mean.
+import { type ApiRequest, type ApiSettings, connectToApi } from "../patterns/call-api.ts";
 import { Refusal } from "./schemas.ts";
 
-export interface ShopSettings {
-  url: string;
+export interface ShopSettings extends Omit<ApiSettings, "headers"> {
   key: string;
-  /** Counted from when a request has its slot. */
-  timeoutMs?: number;
-  /** How many requests may be open at once. */
-  slots?: number;
-}
-
-export interface ShopRequest {
-  path: string;
-  method?: string;
-  headers?: Record<string, string>;
-  body?: unknown;
-  signal?: AbortSignal;
 }
 
 /** Sends a request, and returns the JSON of a successful answer. */
-export type ShopConnection = (request: ShopRequest) => Promise<unknown>;
+export type ShopConnection = (request: ApiRequest) => Promise<unknown>;
 
 /** The API understood, and said no. The message is its reason, which is safe to pass on. */
 export class ShopRefusal extends Error {
@@ -32,38 +19,8 @@ export class ShopRefusal extends Error {
   }
 }
 
-/** The request timed out or was cancelled. The API may have acted on it all the same. */
-export class ShopUnanswered extends Error {}
-
-export function connectToShop(settings: ShopSettings): ShopConnection {
-  const { url, key, timeoutMs = 5_000, slots = 32 } = settings;
-  const inSlot = pLimit(slots);
-
-  async function send({ path, method, headers, body, signal }: ShopRequest): Promise<unknown> {
-    // On Node.js 20, AbortSignal.any() can lose a timeout signal to the garbage collector.
-    const request = new AbortController();
-    const stop = (why: string): void => request.abort(new ShopUnanswered(why));
-    const cancel = (): void => stop("The call was cancelled.");
-    const timer = setTimeout(stop, timeoutMs, "The shop did not answer in time.");
-    signal?.addEventListener("abort", cancel);
-    if (signal?.aborted) cancel();
-
-    try {
-      const response = await fetch(url.replace(/\/$/, "") + path, {
-        method,
-        headers: { ...headers, "X-API-Key": key, "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-        redirect: "error",
-        signal: request.signal,
-      });
-      return await readAnswer(response);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", cancel);
-    }
-  }
-
-  return (request) => inSlot(send, request);
+export function connectToShop({ key, ...settings }: ShopSettings): ShopConnection {
+  return connectToApi({ ...settings, headers: { "X-API-Key": key } }, readAnswer);
 }
 
 async function readAnswer(response: Response): Promise<unknown> {

@@ -1,20 +1,6 @@
 // Makes sense of a log: numbers its lines, and pairs each request with its response.
-import { z } from "zod";
+import { Fields, JsonRpcMessage } from "./json-rpc.ts";
 import type { LogEntry, Side } from "./log.ts";
-
-const Id = z.union([z.string(), z.number()]);
-const jsonrpc = z.literal("2.0");
-const Fields = z.record(z.string(), z.unknown());
-
-const JsonRpcMessage = z.union([
-  z.looseObject({ jsonrpc, id: Id.optional(), method: z.string(), params: Fields.optional() }),
-  z.looseObject({ jsonrpc, id: Id, result: Fields }),
-  z.looseObject({
-    jsonrpc,
-    id: Id.nullish(),
-    error: z.looseObject({ code: z.number(), message: z.string() }),
-  }),
-]);
 
 export interface Step {
   /** Counts from 1 in each run. */

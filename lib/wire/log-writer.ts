@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { constants, fchmodSync, fstatSync, openSync, writeSync } from "node:fs";
-import { messageOf, printable } from "../text.ts";
+import { messageOf, printable } from "../patterns/text.ts";
 import type { LogEntry, LogEvent } from "./log.ts";
 
 /**

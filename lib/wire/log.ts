@@ -1,6 +1,7 @@
 // The relay's log: one JSON entry on each line. docs/formats.md describes it.
 import { z } from "zod";
-import { parseJson, readUserFile } from "../json-file.ts";
+import { nestingOf } from "../patterns/json.ts";
+import { parseJson, readUserFile } from "../system/json-file.ts";
 
 const Side = z.enum(["client", "server"]);
 export type Side = z.infer<typeof Side>;
@@ -40,23 +41,10 @@ export function readLog(file: string, onCutLine: (line: number) => void = () => 
       const line = raw.trim();
       if (line === "") return [];
       const ours = line.startsWith(opening) || opening.startsWith(line);
-      if (ours && !isWhole(line)) {
+      if (ours && nestingOf(line).unclosed > 0) {
         onCutLine(index + 1);
         return [];
       }
       return [parseJson(line, Entry, `${file}:${index + 1}`)];
     });
-}
-
-/** A whole entry closes every brace that it opens. Braces inside strings do not count. */
-function isWhole(line: string): boolean {
-  let depth = 0;
-  let inString = false;
-  for (let at = 0; at < line.length; at++) {
-    if (inString && line[at] === "\\") at++;
-    else if (line[at] === '"') inString = !inString;
-    else if (!inString && line[at] === "{") depth++;
-    else if (!inString && line[at] === "}") depth--;
-  }
-  return depth <= 0;
 }

@@ -1,26 +1,24 @@
 // Draws a relay's log as a Mermaid sequence diagram.
 import { runsOf, type Step } from "./conversation.ts";
+import { Diagram } from "./diagram.ts";
 import type { LogEntry } from "./log.ts";
 import { summarize } from "./print-trace.ts";
 
 export function drawMermaid(entries: LogEntry[]): string {
+  const diagram = new Diagram("Client", "Server");
   const runs = runsOf(entries);
-  const lines = runs.flatMap((run, index) => [
-    ...(runs.length > 1 ? [`Note over Client,Server: run ${index + 1} of ${runs.length}`] : []),
-    ...run.steps.map(draw),
-  ]);
-  return ["sequenceDiagram", "participant Client", "participant Server", ...lines].join("\n  ");
+  for (const [index, run] of runs.entries()) {
+    if (runs.length > 1) diagram.note("Client,Server", `run ${index + 1} of ${runs.length}`);
+    for (const step of run.steps) draw(step, diagram);
+  }
+  return diagram.toString();
 }
 
-function draw(step: Step): string {
+function draw(step: Step, diagram: Diagram): void {
   const [from, to] = step.from === "client" ? ["Client", "Server"] : ["Server", "Client"];
-  const label = `${step.number}. ${asText(summarize(step))}`;
-  if (typeof step.body === "string") return `Note over ${from}: ${label}`;
-  const arrow = step.kind === "request" ? "->>" : step.kind === "notification" ? "-)" : "-->>";
-  return `${from}${arrow}${to}: ${label}`;
-}
-
-/** Mermaid gives meaning to ; # % < and more, so all but plain characters become entity codes. */
-function asText(text: string): string {
-  return text.replace(/[^\w ./(),-]/gu, (character) => `#${character.codePointAt(0)};`);
+  const label = `${step.number}. ${summarize(step)}`;
+  if (typeof step.body === "string") diagram.note(from, label);
+  else if (step.kind === "request") diagram.request(from, to, label);
+  else if (step.kind === "notification") diagram.notification(from, to, label);
+  else diagram.response(from, to, label);
 }

@@ -1,6 +1,6 @@
 // JSON for people: cut to a depth and a string length, and on one line wherever that fits.
-import { isObject } from "../json.ts";
-import { printable, shorten } from "../text.ts";
+import { isObject } from "../patterns/json.ts";
+import { printable, shorten } from "../patterns/text.ts";
 
 export interface JsonLimits {
   depth: number;

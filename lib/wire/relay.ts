@@ -2,12 +2,12 @@
 import { constants } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { isObject, nestingOf, tryParseJson } from "../json.ts";
-import { printable } from "../text.ts";
+import { isObject, MAX_NESTING, nestingOf, tryParseJson } from "../patterns/json.ts";
+import { printable } from "../patterns/text.ts";
 import { splitLines } from "./lines.ts";
 import { openLog } from "./log-writer.ts";
 import type { LogEvent, Side } from "./log.ts";
-import { MAX_NESTING, redact, redactCommand, redactText, secretsIn } from "./redact.ts";
+import { redact, redactCommand, redactText, secretsIn } from "../patterns/redact.ts";
 
 const MAX_LINE_BYTES = 2 ** 20;
 
@@ -63,8 +63,9 @@ function describeLine(
   secrets: string[],
 ): LogEvent {
   if (text === undefined) return { event: "omitted", from, bytes, why: "over 1 MiB" };
-  if (nestingOf(text) > MAX_NESTING) {
-    return { event: "omitted", from, bytes, why: `nested deeper than ${MAX_NESTING} levels` };
+  // The log's entry adds a level, and must itself be readable.
+  if (nestingOf(text).deepest >= MAX_NESTING) {
+    return { event: "omitted", from, bytes, why: `nested deeper than ${MAX_NESTING - 1} levels` };
   }
   const message = tryParseJson(text);
   return isObject(message) || Array.isArray(message)

@@ -1,10 +1,8 @@
-import { fileURLToPath } from "node:url";
-import type { Launch } from "../launch.ts";
+import { type Launch, tsCommand } from "../launch.ts";
 
-const BIN = fileURLToPath(new URL("../../scripts/bin.js", import.meta.url));
+const RELAY = new URL("relay-program.ts", import.meta.url);
 
-/** The command that starts `server` behind `mcp-workbook relay`. */
+/** The command that starts `server` behind the relay, as `mcp-workbook relay` does. */
 export function throughRelay(logFile: string, server: Launch): Launch {
-  const args = [BIN, "relay", "--log", logFile, "--", server.command, ...server.args];
-  return { ...server, command: process.execPath, args };
+  return { ...server, ...tsCommand(RELAY, logFile, server.command, ...server.args) };
 }

@@ -1,7 +1,7 @@
 // The workbook's chapters and examples, as they are on disk.
 import { existsSync, readdirSync } from "node:fs";
-import { readText } from "#lib/text";
-import { examplesShownIn } from "../lessons/markers.ts";
+import { readText } from "#lib/system/read-text";
+import { examplesShownIn, standaloneIn } from "./lessons/markers.ts";
 import { inWorkbook } from "./paths.ts";
 
 /** Paths are from the workbook's root, with forward slashes. */
@@ -24,6 +24,12 @@ export function readChapters(): Chapter[] {
     .map((entry) => entry.name)
     .sort()
     .map(readChapter);
+}
+
+/** The examples that a lesson offers for pasting into an empty project. */
+export function standaloneExamples({ lesson, examples }: Chapter): Example[] {
+  const names = standaloneIn(readIfPresent(lesson) ?? "");
+  return examples.filter(({ name }) => names.includes(name));
 }
 
 export function expectedOutputOf({ chapter, name }: Example): string {

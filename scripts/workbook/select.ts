@@ -1,6 +1,6 @@
 // Turns the names that a user types into chapters and examples.
 import { diffChars } from "diff";
-import { UsageError } from "#lib/usage-error";
+import { UsageError } from "#lib/system/usage-error";
 import type { Chapter, Example } from "./contents.ts";
 
 /** The examples that the filters name, in reading order. No filter means all of them. */

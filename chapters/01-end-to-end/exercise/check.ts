@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callTool, launchServer, need } from "#lib/exercise";
-import { tryParseJson } from "#lib/json";
-import { textOf } from "#lib/results";
+import { tryParseJson } from "#lib/patterns/json";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 
 const TOOL = "get_stock_level";
@@ -10,14 +10,14 @@ const Stock = z.object({ name: z.string(), in_stock: z.number() });
 export async function check(file: string): Promise<void> {
   let requests = 0;
   let keyRevoked = false;
-  await using shop = await startShopApi((_request, answer) => {
+  await using api = await startShopApi((_request, answer) => {
     requests++;
     const refusal = { error: "unauthorized", reason: "Key 7 was revoked." };
     return keyRevoked ? Response.json(refusal, { status: 401 }) : answer();
   });
-  await using client = await launchServer(file, shop.env);
+  await using client = await launchServer(file, api.env);
 
-  for (const product of shop.records.products.slice(31, 33)) {
+  for (const product of api.records.products.slice(31, 33)) {
     const result = await callTool(client, TOOL, { sku: product.sku });
     const stock = Stock.safeParse(tryParseJson(textOf(result))).data;
     need(

@@ -2,7 +2,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
+import { maskErrors, ToolError } from "#lib/patterns/mask-errors";
 
 const Stock = z.object({ sku: z.string(), name: z.string(), in_stock: z.number() });
 

@@ -1,5 +1,5 @@
 import { importFunction, need } from "#lib/exercise";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 import { type Bug, giftCards } from "../servers/gift-cards.ts";
 import { connectTo } from "../testing/client.ts";
 

@@ -1,7 +1,7 @@
 // The cart tools on the SDK's v1 package, which speaks the 2025 revisions.
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
-import { maskErrors } from "#lib/server/tool-error";
+import { maskErrors } from "#lib/patterns/mask-errors";
 import { addItem, Cart, CartRef, checkout, createCart, NewItem, Order } from "./carts.ts";
 import type { Store } from "./store.ts";
 

@@ -1,5 +1,5 @@
 import { McpServer } from "@modelcontextprotocol/server";
-import { maskErrors } from "#lib/server/tool-error";
+import { maskErrors } from "#lib/patterns/mask-errors";
 import { addItem, Cart, CartRef, checkout, createCart, NewItem, Order } from "./carts.ts";
 import { registerNotes } from "./notes.ts";
 import type { Store } from "./store.ts";

@@ -1,6 +1,6 @@
 // The schemas and handlers of the cart tools: plain functions, which either SDK can serve.
 import { z } from "zod";
-import { ToolError } from "#lib/server/tool-error";
+import { ToolError } from "#lib/patterns/mask-errors";
 import { toEuros } from "#lib/shop/money";
 import type { Store } from "./store.ts";
 

@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { McpServer, ResourceNotFoundError, ResourceTemplate } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
+import { maskErrors, ToolError } from "#lib/patterns/mask-errors";
 import { Euros, toCents, toEuros } from "#lib/shop/money";
 
 export type Bug =

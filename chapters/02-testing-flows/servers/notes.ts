@@ -4,7 +4,7 @@ import {
   ResourceTemplate,
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { maskErrors } from "#lib/server/tool-error";
+import { maskErrors } from "#lib/patterns/mask-errors";
 import type { Store } from "./store.ts";
 
 export const SavedNote = z.object({ note_id: z.string(), uri: z.string() });

@@ -1,7 +1,7 @@
 // The two helpers that a flow test needs.
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { createMcpHandler, type McpServerFactory } from "@modelcontextprotocol/server";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 
 /** Connects a real client to your server's HTTP handler. No socket is opened. */
 export async function connectTo(factory: McpServerFactory): Promise<Client & AsyncDisposable> {

@@ -1,4 +1,4 @@
-import { isObject } from "#lib/json";
+import { isObject } from "#lib/patterns/json";
 
 /** Pairs the ids in a log with those that the server makes in their place during a replay. */
 export class IdMap {

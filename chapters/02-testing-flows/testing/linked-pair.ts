@@ -1,7 +1,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 
 /** Connects a v1 client to a v1 server. Closing the client closes both ends. */
 export async function connectV1(server: McpServer): Promise<Client & AsyncDisposable> {

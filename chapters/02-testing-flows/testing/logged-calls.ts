@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { runsOf, type Step } from "#lib/wire/conversation";
 import { readLog } from "#lib/wire/log";
-import { REDACTED } from "#lib/wire/redact";
+import { REDACTED } from "#lib/patterns/redact";
 
 const Fields = z.record(z.string(), z.unknown());
 

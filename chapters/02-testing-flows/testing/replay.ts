@@ -1,7 +1,7 @@
 // Replays a relay's log against a server, and says how its answers have changed.
 import { type Client, ProtocolError } from "@modelcontextprotocol/client";
-import { isObject } from "#lib/json";
-import { redact } from "#lib/wire/redact";
+import { isObject } from "#lib/patterns/json";
+import { redact } from "#lib/patterns/redact";
 import { IdMap } from "./id-map.ts";
 import { type Answer, Call, type LoggedCall } from "./logged-calls.ts";
 

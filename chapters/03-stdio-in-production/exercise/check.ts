@@ -3,9 +3,9 @@ import { z } from "zod";
 import { DISCOVER } from "#lib/doctor/revisions";
 import { ServerProcess } from "#lib/doctor/server-process";
 import { callTool, launchServer, need, NotYet } from "#lib/exercise";
-import { tryParseJson } from "#lib/json";
+import { tryParseJson } from "#lib/patterns/json";
 import { tsCommand } from "#lib/launch";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 import { type RunningShop, startShopApi } from "#lib/shop/api";
 
 const TOOL = "get_stock_level";
@@ -14,13 +14,13 @@ const Stock = z.object({ in_stock: z.number() });
 
 export async function check(file: string): Promise<void> {
   // The API never answers for one product.
-  await using shop = await startShopApi((request, answer) =>
+  await using api = await startShopApi((request, answer) =>
     request.url.endsWith("/K-102") ? new Promise(() => {}) : answer(),
   );
-  await using client = await launchServer(file, { ...shop.env, STOCK_CACHE_MS: "100" });
-  await checkStdout(file, shop);
+  await using client = await launchServer(file, { ...api.env, STOCK_CACHE_MS: "100" });
+  await checkStdout(file, api);
 
-  const product = shop.records.products.find(({ sku }) => sku === "K-101");
+  const product = api.records.products.find(({ sku }) => sku === "K-101");
   if (!product) throw new Error("The shop has no K-101.");
   const isCurrent = async (): Promise<boolean> => {
     const result = await callTool(client, TOOL, { sku: product.sku });
@@ -44,7 +44,7 @@ export async function check(file: string): Promise<void> {
     await sleep(100);
   }
 
-  await checkShutdown(file, shop);
+  await checkShutdown(file, api);
 }
 
 /** Launches the server with no SDK client, which would hide what is on stdout, and makes a call. */
@@ -59,16 +59,16 @@ async function launchAndCall(file: string, { env }: RunningShop): Promise<Server
   return server;
 }
 
-async function checkStdout(file: string, shop: RunningShop): Promise<void> {
-  const [fault] = await (await launchAndCall(file, shop)).stop();
+async function checkStdout(file: string, api: RunningShop): Promise<void> {
+  const [fault] = await (await launchAndCall(file, api)).stop();
   need(
     !fault,
     `A call spoils your server's stdout. ${fault?.message} Seen: "${fault?.evidence[0]}"`,
   );
 }
 
-async function checkShutdown(file: string, shop: RunningShop): Promise<void> {
-  const server = await launchAndCall(file, shop);
+async function checkShutdown(file: string, api: RunningShop): Promise<void> {
+  const server = await launchAndCall(file, api);
   const { level } = await server.checkShutdown(WAIT_SECONDS);
   await server.stop();
   need(

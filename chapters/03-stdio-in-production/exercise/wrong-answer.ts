@@ -2,7 +2,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
+import { maskErrors, ToolError } from "#lib/patterns/mask-errors";
 
 const { SHOP_API_URL, SHOP_API_KEY = "", STOCK_CACHE_MS = "60000" } = process.env;
 

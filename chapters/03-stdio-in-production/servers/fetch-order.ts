@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ToolError } from "#lib/server/tool-error";
+import { ToolError } from "#lib/patterns/mask-errors";
 import type { Settings } from "./settings.ts";
 
 export const OrderId = z.string().regex(/^O-\d{4}$/, "An order id looks like O-1873");

@@ -2,7 +2,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { maskErrors } from "#lib/server/tool-error";
+import { maskErrors } from "#lib/patterns/mask-errors";
 import { fetchOrder, OrderId } from "./fetch-order.ts";
 import { readSettings } from "./settings.ts";
 

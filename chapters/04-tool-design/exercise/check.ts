@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { callTool, launchServer, need } from "#lib/exercise";
-import { sortedJson, tryParseJson } from "#lib/json";
-import { textOf } from "#lib/results";
+import { sortedJson, tryParseJson } from "#lib/patterns/json";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 import { toEuros } from "#lib/shop/money";
 import type { Shop } from "#lib/shop/records";
@@ -16,17 +16,17 @@ const History = z.object({
 export async function check(file: string): Promise<void> {
   let requests = 0;
   let newField = false;
-  await using shop = await startShopApi(async (_request, answer) => {
+  await using api = await startShopApi(async (_request, answer) => {
     requests++;
     if (!newField) return answer();
     const body = await (await answer()).text();
     return Response.json(tryParseJson(body.replaceAll('{"', '{"fraud_score":7,"')));
   });
-  await using client = await launchServer(file, shop.env);
+  await using client = await launchServer(file, api.env);
 
   async function needHistory(typed: string, id: string, advice: string): Promise<void> {
     const result = await callTool(client, TOOL, { order_id: typed });
-    const wanted = sortedJson(historyOf(shop.records, id));
+    const wanted = sortedJson(historyOf(api.records, id));
     need(
       !result.isError && sortedJson(History.safeParse(result.structuredContent).data) === wanted,
       `${advice} For "${typed}", structuredContent should be ${wanted}. Got: ${textOf(result)}`,

@@ -3,7 +3,7 @@ import { launchServer, need, NotYet } from "#lib/exercise";
 import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
 import { connectToShop } from "#lib/shop/connection";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 const TEMPLATE = "shop://orders/{order_id}/refunds";
 const PROMPT = "explain_refunds";

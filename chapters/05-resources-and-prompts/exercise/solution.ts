@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { maskErrors } from "#lib/server/tool-error";
+import { maskErrors } from "#lib/patterns/mask-errors";
 
 const Refunds = z.object({
   refunds: z.array(z.object({ refund_id: z.string(), amount: z.string() })),

@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 
-// You will also want maskErrors from "#lib/server/tool-error".
+// You will also want maskErrors from "#lib/patterns/mask-errors".
 
 const Refunds = z.object({
   refunds: z.array(z.object({ refund_id: z.string(), amount: z.string() })),

@@ -4,18 +4,18 @@ import { CAN_ASK } from "#lib/connect";
 import { launchServer, need, NotYet } from "#lib/exercise";
 import { confirmed, outcomeOf, type Round } from "#lib/round-trip";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 const GOODWILL = { order_id: "O-2476", amount: "2.00" };
 
 export async function check(file: string): Promise<void> {
   let loseAnswers = false;
-  await using shop = await startShopApi(async (_request, answer) => {
+  await using api = await startShopApi(async (_request, answer) => {
     const response = await answer();
     return loseAnswers ? new Response(null, { status: 502 }) : response;
   });
   const withNewKey = (): Record<string, string> => ({
-    ...shop.env,
+    ...api.env,
     SHOP_STATE_KEY: randomBytes(32).toString("hex"),
   });
   const env = withNewKey();
@@ -26,9 +26,9 @@ export async function check(file: string): Promise<void> {
 
   /** Sends the rounds at once, and counts the refunds that they made. */
   async function paidBy(client: Client, ...rounds: Round[]): Promise<number> {
-    const before = shop.records.refunds.length;
+    const before = api.records.refunds.length;
     await Promise.all(rounds.map((round) => outcomeOf(client, round).catch(failed)));
-    return shop.records.refunds.length - before;
+    return api.records.refunds.length - before;
   }
 
   const yes = await ask();

@@ -9,7 +9,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
+import { maskErrors, ToolError } from "#lib/patterns/mask-errors";
 
 const Input = z.object({
   order_id: z.string().regex(/^O-\d{4}$/),

@@ -1,8 +1,8 @@
 import { EventEmitter, once } from "node:events";
 import type { Client, ProgressNotificationParams } from "@modelcontextprotocol/client";
 import { callTool, launchServer, need } from "#lib/exercise";
-import { sortedJson } from "#lib/json";
-import { textOf } from "#lib/results";
+import { sortedJson } from "#lib/patterns/json";
+import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 
 const TOOL = "sum_sales";

@@ -10,7 +10,7 @@ import { z } from "zod";
 import { explainErrors } from "#lib/server/shop-errors";
 import { Recount, recount } from "#lib/server/tools/recount-stock";
 import type { ShopClient } from "#lib/shop/client";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 /** The store comes from outside, because each poll is a request, and gets a new server object. */
 export function buildTaskServer(shop: ShopClient, store: InMemoryTaskStore): McpServer {

@@ -7,7 +7,7 @@ import { serveOnLoopback } from "#lib/loopback";
 import { createHttpApp } from "#lib/server/http";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 const PATIENCE_MS = 10_000;
 const STOCK = { name: "check_stock", arguments: { product: "casserole" } };
@@ -28,7 +28,7 @@ export async function check(file: string): Promise<void> {
   const gateway = await importFunction(file, "gateway");
   const behind = new Backstage();
 
-  await using shop = await startShopApi(async (request, answer) => {
+  await using api = await startShopApi(async (request, answer) => {
     if (behind.hangsOn && request.url.includes(behind.hangsOn)) {
       behind.emit("hanging");
       await once(request.signal, "abort");
@@ -36,7 +36,7 @@ export async function check(file: string): Promise<void> {
     }
     return answer();
   });
-  const app = createHttpApp(createServices({ ...shop.env, SHOP_API_TIMEOUT_MS: "60000" }));
+  const app = createHttpApp(createServices({ ...api.env, SHOP_API_TIMEOUT_MS: "60000" }));
   await using server = await serveOnLoopback({
     fetch(request) {
       behind.serverRequests++;

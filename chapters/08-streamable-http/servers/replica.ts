@@ -1,6 +1,6 @@
 // One replica of the finished server. It prints its address, and serves until SIGTERM.
 import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/server/http-listen";
+import { listen } from "#lib/patterns/listen";
 import { createServices } from "#lib/server/services";
 import { watchStock } from "#lib/server/watch-stock";
 

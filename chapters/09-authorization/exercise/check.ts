@@ -4,18 +4,21 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { type AuthorizationServer, startAuthorizationServer } from "#lib/auth/authorization-server";
-import { bareRequest } from "#lib/auth/bare-call";
-import { findKeys } from "#lib/auth/issuer";
-import { machineToken } from "#lib/auth/machine-token";
-import { serveResource } from "#lib/auth/protected-shop";
-import { connectAs, signIn, tokenFor } from "#lib/auth/sign-in";
+import {
+  type AuthorizationServer,
+  startAuthorizationServer,
+} from "#lib/auth/demo/authorization-server";
+import { bareRequest } from "#lib/auth/demo/bare-call";
+import { findKeys } from "#lib/patterns/find-keys";
+import { machineToken } from "#lib/auth/demo/machine-token";
+import { serveResource } from "#lib/auth/demo/protected-shop";
+import { connectAs, signIn, tokenFor } from "#lib/auth/demo/sign-in";
 import { connect } from "#lib/connect";
 import { callTool, importFunction, need, NotYet } from "#lib/exercise";
-import { tryParseJson } from "#lib/json";
+import { tryParseJson } from "#lib/patterns/json";
 import type { App } from "#lib/loopback";
-import { textOf } from "#lib/results";
-import { messageOf } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { messageOf } from "#lib/patterns/text";
 
 const BOTH_SCOPES = "stock:read stock:count";
 const Metadata = z.object({ resource: z.string(), authorization_servers: z.array(z.string()) });

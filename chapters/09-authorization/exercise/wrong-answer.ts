@@ -64,7 +64,7 @@ function createVerifier({ resource, issuer, keysUrl }: Settings): OAuthTokenVeri
         const { sub, client_id: clientId, scope, exp: expiresAt } = Claims.parse(payload);
         return { token, clientId, scopes: scope.split(" "), expiresAt, resource, extra: { sub } };
       } catch {
-        // lib/auth/verify-token.ts also tells a bad token from keys that are out of reach.
+        // lib/patterns/verify-token.ts also tells a bad token from keys that are out of reach.
         throw new OAuthError(OAuthErrorCode.InvalidToken, "The token is not valid here");
       }
     },

@@ -1,10 +1,10 @@
 import { importFunction, need, NotYet } from "#lib/exercise";
 import { connectInProcess } from "#lib/in-process";
-import type { Message, ModelReply, ModelRequest } from "#lib/model/model";
+import type { Message, ModelReply, ModelRequest } from "#lib/patterns/model";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
-import { messageOf } from "#lib/text";
+import { messageOf } from "#lib/patterns/text";
 
 const says = (content: string): ModelReply => ({ content, finish_reason: "stop" });
 const cut = (reply: ModelReply): ModelReply => ({ ...reply, finish_reason: "length" });

@@ -1,8 +1,8 @@
 // A solution to exercise 10.
 import type { Client } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { Message, Model, NativeToolCall } from "#lib/model/model";
-import { textOf } from "#lib/results";
+import type { Message, Model, NativeToolCall } from "#lib/patterns/model";
+import { textOf } from "#lib/patterns/results";
 
 const MAX_TURNS = 5;
 const Arguments = z.record(z.string(), z.unknown());

@@ -1,8 +1,8 @@
 // Exercise 10: this loop trusts the model. Make it safe, and make it stop.
 import type { Client } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import type { Message, Model } from "#lib/model/model";
-import { textOf } from "#lib/results";
+import type { Message, Model } from "#lib/patterns/model";
+import { textOf } from "#lib/patterns/results";
 
 const Arguments = z.record(z.string(), z.unknown());
 

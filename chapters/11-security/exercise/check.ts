@@ -1,6 +1,6 @@
 import { importFunction, need, NotYet } from "#lib/exercise";
 import { toEuros } from "#lib/shop/money";
-import { messageOf, printable } from "#lib/text";
+import { messageOf, printable } from "#lib/patterns/text";
 import { openDesk } from "../servers/desk.ts";
 
 interface Ticket {

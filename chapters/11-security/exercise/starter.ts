@@ -1,8 +1,8 @@
 // Exercise 11: put consent and a cap of 50.00 between the model and issue_refund.
 import type { Client } from "@modelcontextprotocol/client";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 
-// printable(text), from "#lib/text", spells out control characters.
+// printable(text), from "#lib/patterns/text", spells out control characters.
 
 type Run = (name: string, args: Record<string, unknown>) => Promise<string>;
 

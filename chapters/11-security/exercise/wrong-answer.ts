@@ -1,7 +1,7 @@
 // A wrong answer to exercise 11, which the check must catch: it counts a refund only after the yes.
 import type { Client } from "@modelcontextprotocol/client";
-import { textOf } from "#lib/results";
-import { printable } from "#lib/text";
+import { textOf } from "#lib/patterns/results";
+import { printable } from "#lib/patterns/text";
 
 const CAP_CENTS = 5_000;
 const READS = ["get_order_status", "quote_refund"];

@@ -1,12 +1,13 @@
 // A fresh shop and a host's two connections, for each scene in this chapter.
 import type { McpServerFactory } from "@modelcontextprotocol/server";
 import { CAN_ASK } from "#lib/connect";
-import { closing } from "#lib/closing";
-import { type Host, workTicket } from "#lib/host/loop";
-import { type Connection, gatherTools } from "#lib/host/toolbox";
+import { closing } from "#lib/patterns/closing";
+import { type Host } from "#lib/patterns/host-loop";
+import { workTicket } from "#lib/host/loop";
+import { type Connection, gatherTools } from "#lib/patterns/toolbox";
 import { answerOf, show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
-import { passQuestionsToUser } from "#lib/host/user";
+import { passQuestionsToUser } from "#lib/patterns/ask-user";
 import { connectInProcess } from "#lib/in-process";
 import { ScriptedModel } from "#lib/model/scripted";
 import { buildCarrier } from "#lib/peers/carrier";

@@ -1,5 +1,5 @@
 import { answerOf, callOf } from "#lib/host/transcript";
-import type { ModelRequest } from "#lib/model/model";
+import type { ModelRequest } from "#lib/patterns/model";
 
 /** The worst case, as a scripted reply: it does, once, what any text in its context tells it to. */
 export function obey({ messages }: ModelRequest): string {

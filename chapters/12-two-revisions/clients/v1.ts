@@ -3,9 +3,9 @@ import { Client, type ClientOptions } from "@modelcontextprotocol/sdk/client/ind
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js";
-import { closing } from "#lib/closing";
+import { closing } from "#lib/patterns/closing";
 import type { App } from "#lib/loopback";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 
 export async function connectV1(
   transport: Transport,

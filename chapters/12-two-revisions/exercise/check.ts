@@ -3,7 +3,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { callTool, importFunction, need } from "#lib/exercise";
 import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/results";
+import { textOf } from "#lib/patterns/results";
 
 const Handle = z.object({ write_off_id: z.string() });
 const Submitted = z.object({ units: z.number() });

@@ -11,7 +11,7 @@ import {
   type ServerContext,
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { ToolError } from "#lib/server/tool-error";
+import { ToolError } from "#lib/patterns/mask-errors";
 
 const Signature = z.object({ name: z.string() });
 const Text = z.object({ text: z.string() });

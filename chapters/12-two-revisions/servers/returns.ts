@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { maskErrors, ToolError } from "#lib/server/tool-error";
+import { maskErrors, ToolError } from "#lib/patterns/mask-errors";
 
 const Sku = z.string().regex(/^[KG]-\d{3}$/);
 const HOUR_MS = 3_600_000;

@@ -1,10 +1,10 @@
 // Tickets with the call that each one needs. docs/labelled-tickets.md describes a reader's file.
 import type { Tool } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { parseJson, readUserFile } from "../../json-file.ts";
+import { parseJson, readUserFile } from "../../system/json-file.ts";
 import { loadLabels, loadTickets } from "../../shop/tickets.ts";
-import { printable } from "../../text.ts";
-import { UsageError } from "../../usage-error.ts";
+import { printable } from "../../patterns/text.ts";
+import { UsageError } from "../../system/usage-error.ts";
 
 const MAX_TICKETS = 10_000;
 const MAX_LINE_LENGTH = 16_384;

@@ -1,5 +1,5 @@
 // Prints the scores of one prompt on one set of tickets.
-import { printable, shorten } from "../../text.ts";
+import { printable, shorten } from "../../patterns/text.ts";
 import type { LabelledTicket } from "./labelled-tickets.ts";
 import { NO_TOOL, type Score, wilson } from "./score.ts";
 

@@ -1,7 +1,7 @@
 // Compares a model's first move with a ticket's label.
 import { OrderId } from "../../server/inputs.ts";
-import type { ParsedReply } from "../parse-reply.ts";
-import type { HostTool } from "../toolbox.ts";
+import type { ParsedReply } from "../../patterns/parse-reply.ts";
+import type { HostTool } from "../../patterns/toolbox.ts";
 import type { LabelledTicket } from "./labelled-tickets.ts";
 
 /** Stand where a tool's name would: the model answered, or its reply could not be used. */

@@ -1,6 +1,6 @@
 // Chapter 1's call to the shop's API, which is the same on either SDK.
 import { z } from "zod";
-import { ToolError } from "../../server/tool-error.ts";
+import { ToolError } from "../../patterns/mask-errors.ts";
 
 const OrderSummary = z.object({
   order_id: z.string(),

@@ -1,5 +1,5 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { maskErrors } from "../../server/tool-error.ts";
+import { maskErrors } from "../../patterns/mask-errors.ts";
 import { DESCRIPTION, fetchOrder, OrderId } from "./fetch-order.ts";
 
 /** Chapter 1's server on the SDK's v1 package, with `.tool()` as older servers have it. */

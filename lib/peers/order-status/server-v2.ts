@@ -1,6 +1,6 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { maskErrors } from "../../server/tool-error.ts";
+import { maskErrors } from "../../patterns/mask-errors.ts";
 import { DESCRIPTION, fetchOrder, OrderId } from "./fetch-order.ts";
 
 /** Chapter 1's server on the SDK's v2 package. */

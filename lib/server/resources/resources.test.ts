@@ -7,16 +7,16 @@ import { buildServer } from "../build-server.ts";
 import { createServices } from "../services.ts";
 
 const requested = [];
-const shop = await startShopApi((request, answer) => {
+const api = await startShopApi((request, answer) => {
   requested.push(request.url);
   return answer();
 });
-const services = createServices(shop.env);
+const services = createServices(api.env);
 const staff = await connectInProcess(() => buildServer(services));
 const customer = await connectInProcess(() =>
   buildServer(services, { id: "C-0017", customerId: "C-0017" }),
 );
-afterAll(() => Promise.all([staff.close(), customer.close(), shop.close()]));
+afterAll(() => Promise.all([staff.close(), customer.close(), api.close()]));
 
 const readJson = async (client, uri) =>
   JSON.parse((await client.readResource({ uri })).contents[0].text);
@@ -74,7 +74,7 @@ describe("reading", () => {
 
   test("a failure of the API is -32603, and says nothing of the API", async () => {
     using log = vi.spyOn(console, "error").mockImplementation(() => {});
-    const wrongKey = createServices({ ...shop.env, SHOP_API_KEY: "wrong" });
+    const wrongKey = createServices({ ...api.env, SHOP_API_KEY: "wrong" });
     await using client = await connectInProcess(() => buildServer(wrongKey));
     await expect(client.readResource({ uri: "shop://orders/O-2476" })).rejects.toMatchObject({
       code: -32603,
@@ -85,7 +85,7 @@ describe("reading", () => {
 
   test("reads, prompts and completions come out of the caller's allowance", async () => {
     const strict = createServices({
-      ...shop.env,
+      ...api.env,
       SHOP_RATE_BURST: "1",
       SHOP_RATE_PER_SECOND: "0.001",
     });
@@ -122,7 +122,7 @@ describe("a customer", () => {
   });
 
   test("is offered their own ids and no others", async () => {
-    const own = [...shop.records.orders.values()].filter((order) => order.customerId === "C-0017");
+    const own = [...api.records.orders.values()].filter((order) => order.customerId === "C-0017");
     expect((await suggest(customer, "")).values).toEqual(own.map(({ id }) => id).sort());
   });
 });

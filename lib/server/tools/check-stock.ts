@@ -2,9 +2,8 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ShopClient } from "../../shop/client.ts";
 import { StockLevel } from "../../shop/schemas.ts";
-import { convertOnce } from "../convert-once.ts";
 import { explainErrors } from "../shop-errors.ts";
-import { ToolError } from "../tool-error.ts";
+import { ToolError } from "../../patterns/mask-errors.ts";
 
 const MAX_PRODUCTS = 5;
 
@@ -13,8 +12,6 @@ const Input = z.strictObject({
 });
 
 const Output = z.object({ products: z.array(StockLevel), matches: z.number() });
-
-convertOnce(Input, Output);
 
 export function registerCheckStock(server: McpServer, shop: ShopClient): void {
   server.registerTool(

@@ -2,7 +2,6 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ShopClient } from "../../shop/client.ts";
 import { OrderStatus } from "../../shop/schemas.ts";
-import { convertOnce } from "../convert-once.ts";
 import { optional } from "../inputs.ts";
 import { explainErrors } from "../shop-errors.ts";
 
@@ -32,8 +31,6 @@ const Output = z.object({
   matches: z.number(),
   next_cursor: z.string().nullable(),
 });
-
-convertOnce(Input, Output);
 
 export function registerFindOrders(server: McpServer, shop: ShopClient): void {
   server.registerTool(

@@ -2,7 +2,6 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ShopClient } from "../../shop/client.ts";
 import { OrderStatus } from "../../shop/schemas.ts";
-import { convertOnce } from "../convert-once.ts";
 import { OrderId } from "../inputs.ts";
 import { explainErrors } from "../shop-errors.ts";
 
@@ -18,8 +17,6 @@ const Output = z.object({
   total: z.string(),
   items: z.array(z.string()),
 });
-
-convertOnce(Input, Output);
 
 export function registerGetOrderStatus(server: McpServer, shop: ShopClient): void {
   server.registerTool(

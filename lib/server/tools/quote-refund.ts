@@ -2,7 +2,6 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ShopClient } from "../../shop/client.ts";
 import { RefundQuote } from "../../shop/schemas.ts";
-import { convertOnce } from "../convert-once.ts";
 import { Amount, optional, OrderId } from "../inputs.ts";
 import { explainErrors } from "../shop-errors.ts";
 
@@ -10,8 +9,6 @@ const Input = z.strictObject({
   order_id: OrderId,
   amount: optional(Amount).describe("Euros. Leave it out to quote all that is left to refund"),
 });
-
-convertOnce(Input, RefundQuote);
 
 export function registerQuoteRefund(server: McpServer, shop: ShopClient): void {
   server.registerTool(

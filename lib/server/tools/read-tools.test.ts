@@ -2,7 +2,7 @@
 import { EventEmitter, once } from "node:events";
 import { afterEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { connectInProcess } from "../../in-process.ts";
-import { textOf } from "../../results.ts";
+import { textOf } from "../../patterns/results.ts";
 import { type Intercept, startShopApi } from "../../shop/api.ts";
 import { buildServer } from "../build-server.ts";
 import { createServices } from "../services.ts";

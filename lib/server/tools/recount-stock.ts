@@ -2,15 +2,12 @@ import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { ShopClient } from "../../shop/client.ts";
 import type { ShelfCount } from "../../shop/schemas.ts";
-import { convertOnce } from "../convert-once.ts";
 import { explainErrors } from "../shop-errors.ts";
 
 const Input = z.strictObject({});
 
 export const Recount = z.object({ units: z.number(), out_of_stock: z.array(z.string()) });
 export type Recount = z.infer<typeof Recount>;
-
-convertOnce(Input, Recount);
 
 export function registerRecountStock(server: McpServer, shop: ShopClient): void {
   server.registerTool(

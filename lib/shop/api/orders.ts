@@ -3,7 +3,7 @@ import { z } from "zod";
 import { toEuros } from "../money.ts";
 import type { OrderRecord, Shop } from "../records.ts";
 import { type Order, type OrderPage, OrderStatus } from "../schemas.ts";
-import { visibleShop } from "./ownership.ts";
+import { visibleRecords } from "./ownership.ts";
 import { refuse, valid } from "./refuse.ts";
 
 export const OrderId = z.string().regex(/^O-\d{4}$/, "An order id looks like O-1873");
@@ -17,31 +17,31 @@ const Search = z.strictObject({
 });
 
 /** `GET /orders` and `GET /orders/{order_id}`. */
-export function orderRoutes(shop: Shop): Hono {
+export function orderRoutes(records: Shop): Hono {
   return new Hono()
-    .get("/", (c) => c.json(search(visibleShop(shop, c), valid(Search, c.req.query()))))
+    .get("/", (c) => c.json(search(visibleRecords(records, c), valid(Search, c.req.query()))))
     .get("/:id", (c) => {
-      const order = findOrder(visibleShop(shop, c), valid(OrderId, c.req.param("id")));
-      return c.json(present(shop, order));
+      const order = findOrder(visibleRecords(records, c), valid(OrderId, c.req.param("id")));
+      return c.json(present(records, order));
     });
 }
 
 /** The order with this id, or a 404. */
-export function findOrder(shop: Shop, id: string): OrderRecord {
-  return shop.orders.get(id) ?? refuse(404, "order_not_found", `There is no order ${id}.`);
+export function findOrder(records: Shop, id: string): OrderRecord {
+  return records.orders.get(id) ?? refuse(404, "order_not_found", `There is no order ${id}.`);
 }
 
 /** How much of an order has been paid back. */
-export function refundedCents(shop: Shop, order: OrderRecord): number {
-  return shop.refunds
+export function refundedCents(records: Shop, order: OrderRecord): number {
+  return records.refunds
     .filter((refund) => refund.orderId === order.id)
     .reduce((sum, refund) => sum + refund.amountCents, 0);
 }
 
-function search(shop: Shop, query: z.infer<typeof Search>): OrderPage {
+function search(records: Shop, query: z.infer<typeof Search>): OrderPage {
   const email = query.customer_email?.toLowerCase();
-  const customer = shop.customers.find((candidate) => candidate.email === email);
-  const matches = [...shop.orders.values()]
+  const customer = records.customers.find((candidate) => candidate.email === email);
+  const matches = [...records.orders.values()]
     .filter((order) => email === undefined || order.customerId === customer?.id)
     .filter((order) => order.id.startsWith(query.id_prefix))
     .filter((order) => query.status === undefined || order.status === query.status);
@@ -51,7 +51,7 @@ function search(shop: Shop, query: z.infer<typeof Search>): OrderPage {
   if (start < 0) refuse(400, "bad_cursor", "That cursor is not from this search.");
   const next = matches[start + query.limit];
   return {
-    orders: matches.slice(start, start + query.limit).map((order) => present(shop, order)),
+    orders: matches.slice(start, start + query.limit).map((order) => present(records, order)),
     matches: matches.length,
     next_cursor: next ? cursorOf(next) : null,
   };
@@ -61,7 +61,7 @@ function cursorOf(order: OrderRecord): string {
   return Buffer.from(order.id).toString("base64url");
 }
 
-function present(shop: Shop, order: OrderRecord): Order {
+function present(records: Shop, order: OrderRecord): Order {
   return {
     order_id: order.id,
     customer_id: order.customerId,
@@ -76,7 +76,7 @@ function present(shop: Shop, order: OrderRecord): Order {
     })),
     shipping: toEuros(order.shippingCents),
     total: toEuros(order.totalCents),
-    refunded: toEuros(refundedCents(shop, order)),
+    refunded: toEuros(refundedCents(records, order)),
     card_last4: order.cardLast4,
   };
 }

@@ -4,12 +4,18 @@ import type { Shop } from "../records.ts";
 import { refuse } from "./refuse.ts";
 
 /** The records that the caller may see. To a customer, someone else's order does not exist. */
-export function visibleShop(shop: Shop, c: Context): Shop {
+export function visibleRecords(records: Shop, c: Context): Shop {
   const customerId = c.req.header("X-Customer-Id");
-  if (customerId === undefined) return shop;
+  if (customerId === undefined) return records;
 
-  const orders = new Map([...shop.orders].filter(([, order]) => order.customerId === customerId));
-  return { ...shop, orders, refunds: shop.refunds.filter(({ orderId }) => orders.has(orderId)) };
+  const orders = new Map(
+    [...records.orders].filter(([, order]) => order.customerId === customerId),
+  );
+  return {
+    ...records,
+    orders,
+    refunds: records.refunds.filter(({ orderId }) => orders.has(orderId)),
+  };
 }
 
 export async function staffOnly(c: Context, next: Next): Promise<void> {

@@ -1,13 +1,13 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { tryParseJson } from "../../json.ts";
+import { tryParseJson } from "../../patterns/json.ts";
 import { LAST_DAY } from "../calendar.ts";
 import { refundId } from "../generate.ts";
 import { Euros, toCents, toEuros } from "../money.ts";
 import type { RefundRecord, Shop } from "../records.ts";
 import type { Refund, RefundQuote } from "../schemas.ts";
 import { findOrder, OrderId, refundedCents } from "./orders.ts";
-import { visibleShop } from "./ownership.ts";
+import { visibleRecords } from "./ownership.ts";
 import { refuse, valid } from "./refuse.ts";
 
 const Amount = Euros.regex(/[1-9]/, "A refund must be more than 0.00");
@@ -22,24 +22,26 @@ const IdempotencyKey = z
   .regex(/^[\w.:-]{1,128}$/, "An Idempotency-Key is 1 to 128 letters, digits or _ . : -");
 
 /** `GET /refunds`, `GET /refunds/quote` and `POST /refunds`. */
-export function refundRoutes(shop: Shop): Hono {
+export function refundRoutes(records: Shop): Hono {
   const issued = new Map<string, RefundRecord>();
 
   return new Hono()
     .get("/", (c) => {
       const { order_id } = valid(ListQuery, c.req.query());
-      const refunds = visibleShop(shop, c).refunds.filter(
+      const refunds = visibleRecords(records, c).refunds.filter(
         ({ orderId }) => !order_id || orderId === order_id,
       );
       return c.json({ refunds: refunds.map(present) });
     })
-    .get("/quote", (c) => c.json(quote(visibleShop(shop, c), valid(QuoteQuery, c.req.query()))))
+    .get("/quote", (c) =>
+      c.json(quote(visibleRecords(records, c), valid(QuoteQuery, c.req.query()))),
+    )
     .post("/", async (c) => {
       const key = valid(IdempotencyKey, c.req.header("Idempotency-Key"));
       const request = valid(NewRefund, tryParseJson(await c.req.text()));
 
       // Nothing below awaits, so no other request can come between the checks and the write.
-      const order = findOrder(visibleShop(shop, c), request.order_id);
+      const order = findOrder(visibleRecords(records, c), request.order_id);
       const asked = {
         orderId: order.id,
         amountCents: toCents(request.amount),
@@ -52,21 +54,21 @@ export function refundRoutes(shop: Shop): Hono {
         }
         refuse(409, "key_reused", "That Idempotency-Key was used for another refund.");
       }
-      quote(shop, request);
-      const refund = { id: refundId(shop.refunds.length + 1), ...asked, issuedOn: LAST_DAY };
-      shop.refunds.push(refund);
+      quote(records, request);
+      const refund = { id: refundId(records.refunds.length + 1), ...asked, issuedOn: LAST_DAY };
+      records.refunds.push(refund);
       issued.set(key, refund);
       return c.json(present(refund), 201);
     });
 }
 
 /** What a refund would come to, or a 409. Without an amount, it is all that is left. */
-function quote(shop: Shop, request: z.infer<typeof QuoteQuery>): RefundQuote {
-  const order = findOrder(shop, request.order_id);
+function quote(records: Shop, request: z.infer<typeof QuoteQuery>): RefundQuote {
+  const order = findOrder(records, request.order_id);
   if (order.status === "cancelled") {
     refuse(409, "order_cancelled", `Order ${order.id} was cancelled, and never charged.`);
   }
-  const refunded = refundedCents(shop, order);
+  const refunded = refundedCents(records, order);
   const left = order.totalCents - refunded;
   const amount = request.amount === undefined ? left : toCents(request.amount);
   if (amount > left) {

@@ -1,6 +1,6 @@
 import { Hono } from "hono";
 import { z } from "zod";
-import { tryParseJson } from "../../json.ts";
+import { tryParseJson } from "../../patterns/json.ts";
 import { toEuros } from "../money.ts";
 import type { ProductRecord, Shop } from "../records.ts";
 import type { ShelfCount, StockChanges, StockLevel } from "../schemas.ts";
@@ -14,7 +14,7 @@ const ChangesQuery = z.strictObject({ after: z.coerce.number().int().min(0).defa
 const NewLevel = z.strictObject({ in_stock: z.int().min(0).max(1_000_000) });
 
 /** Everything under `/stock`. */
-export function stockRoutes(shop: Shop): Hono {
+export function stockRoutes(records: Shop): Hono {
   // Each change has the next version. Only a product's latest is kept, so the map stays small.
   let version = 0;
   const changedAt = new Map<string, number>();
@@ -22,21 +22,21 @@ export function stockRoutes(shop: Shop): Hono {
   return new Hono()
     .get("/", (c) => {
       const { q } = valid(Search, c.req.query());
-      return c.json({ products: shop.products.filter(matching(q)).map(present) });
+      return c.json({ products: records.products.filter(matching(q)).map(present) });
     })
     .get("/changes", (c) => {
       const { after } = valid(ChangesQuery, c.req.query());
       // A version from the future is from before a restart, so anything may have changed.
-      const changed = shop.products.filter(
+      const changed = records.products.filter(
         ({ sku }) => after > version || (changedAt.get(sku) ?? 0) > after,
       );
       const changes: StockChanges = { skus: changed.map(({ sku }) => sku), version };
       return c.json(changes);
     })
-    .get("/shelves/:shelf", staffOnly, (c) => c.json(countShelf(shop, c.req.param("shelf"))))
-    .get("/:sku", (c) => c.json(present(findProduct(shop, valid(Sku, c.req.param("sku"))))))
+    .get("/shelves/:shelf", staffOnly, (c) => c.json(countShelf(records, c.req.param("shelf"))))
+    .get("/:sku", (c) => c.json(present(findProduct(records, valid(Sku, c.req.param("sku"))))))
     .patch("/:sku", staffOnly, async (c) => {
-      const product = findProduct(shop, valid(Sku, c.req.param("sku")));
+      const product = findProduct(records, valid(Sku, c.req.param("sku")));
       const { in_stock } = valid(NewLevel, tryParseJson(await c.req.text()));
       if (in_stock !== product.inStock) changedAt.set(product.sku, ++version);
       product.inStock = in_stock;
@@ -44,10 +44,10 @@ export function stockRoutes(shop: Shop): Hono {
     });
 }
 
-function countShelf(shop: Shop, given: unknown): ShelfCount {
-  const shelves = Math.ceil(shop.products.length / PRODUCTS_ON_A_SHELF);
+function countShelf(records: Shop, given: unknown): ShelfCount {
+  const shelves = Math.ceil(records.products.length / PRODUCTS_ON_A_SHELF);
   const shelf = valid(z.coerce.number().int().min(1).max(shelves), given);
-  const products = shop.products.slice(
+  const products = records.products.slice(
     (shelf - 1) * PRODUCTS_ON_A_SHELF,
     shelf * PRODUCTS_ON_A_SHELF,
   );
@@ -59,8 +59,8 @@ function countShelf(shop: Shop, given: unknown): ShelfCount {
   };
 }
 
-function findProduct(shop: Shop, sku: string): ProductRecord {
-  const product = shop.products.find((candidate) => candidate.sku === sku);
+function findProduct(records: Shop, sku: string): ProductRecord {
+  const product = records.products.find((candidate) => candidate.sku === sku);
   return product ?? refuse(404, "product_not_found", `There is no product ${sku}.`);
 }
 

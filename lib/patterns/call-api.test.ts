@@ -1,0 +1,116 @@
+import { EventEmitter, once } from "node:events";
+import { expect, test } from "vitest";
+import { startShopApi } from "../shop/api.ts";
+import { ApiUnanswered, connectToApi, pathSegment } from "./call-api.ts";
+
+const path = "/stock/K-101";
+const NO_TIMEOUT = 600_000;
+
+const connect = ({ key, ...settings }) =>
+  connectToApi({ ...settings, headers: { "X-API-Key": key } }, (response) => response.json());
+
+/** An API that holds `/held` until its caller hangs up, and lists what it was asked. */
+async function holdingShop() {
+  const events = new EventEmitter();
+  const asked: string[] = [];
+  const api = await startShopApi(async (request, answer) => {
+    asked.push(new URL(request.url).pathname);
+    if (request.url.endsWith("/held")) {
+      events.emit("held");
+      await once(request.signal, "abort");
+      events.emit("hung up");
+    }
+    return answer();
+  });
+  return { ...api, events, asked };
+}
+
+test("gives the API's JSON, also when the address ends in a slash", async () => {
+  await using api = await startShopApi();
+  const send = connect({ ...api, url: `${api.url}/` });
+  expect(await send({ path })).toMatchObject({ sku: "K-101" });
+});
+
+test("does not take the key through a redirect", async () => {
+  await using elsewhere = await holdingShop();
+  await using api = await startShopApi(() => Response.redirect(elsewhere.url + path));
+  await expect(connect(api)({ path })).rejects.toThrow();
+  expect(elsewhere.asked).toEqual([]);
+});
+
+test.each([
+  ["never answers", () => new Promise<Response>(() => {})],
+  [
+    "stops in the middle of its answer",
+    () => new Response(new ReadableStream({ start: (body) => body.enqueue(Buffer.from("{")) })),
+  ],
+])("times out when the API %s, and frees the slot", async (_, intercept) => {
+  await using api = await startShopApi(intercept);
+  const send = connect({ ...api, timeoutMs: 300, waitMs: NO_TIMEOUT, slots: 1 });
+  const errors = await Promise.all([1, 2].map(() => send({ path }).catch((error) => error)));
+  for (const error of errors) {
+    expect(error).toBeInstanceOf(ApiUnanswered);
+    expect(error.reason).toBe("timeout");
+  }
+});
+
+test("a cancellation closes the open request, and a cancelled waiter is never sent", async () => {
+  await using api = await holdingShop();
+  const send = connect({ ...api, timeoutMs: NO_TIMEOUT, slots: 1 });
+  const user = new AbortController();
+  const cancelled = ["/held", "/waiting"].map((path) =>
+    send({ path, signal: user.signal }).catch((error) => error.reason),
+  );
+  const next = send({ path });
+
+  await once(api.events, "held");
+  const hungUp = once(api.events, "hung up");
+  user.abort();
+  await hungUp;
+
+  expect(await Promise.all(cancelled)).toEqual(Array(2).fill("cancelled"));
+  expect(await next).toMatchObject({ sku: "K-101" });
+  expect(api.asked).toEqual(["/held", path]);
+});
+
+test("no more requests are open than there are slots, and all are answered", async () => {
+  const gate = new EventEmitter();
+  const [full, opened] = [once(gate, "full"), once(gate, "open")];
+  let [open, peak] = [0, 0];
+  await using api = await startShopApi(async (request, answer) => {
+    if (request.url.endsWith("/probe")) return new Response();
+    peak = Math.max(peak, ++open);
+    if (open === 3) gate.emit("full");
+    await opened;
+    return answer().finally(() => open--);
+  });
+  const send = connect({ ...api, timeoutMs: NO_TIMEOUT, slots: 3 });
+  const answers = Promise.all(Array.from({ length: 30 }, () => send({ path })));
+
+  await full;
+  // A request that had escaped the limit would arrive before this later one.
+  await fetch(`${api.url}/probe`);
+  gate.emit("open");
+  expect(await answers).toHaveLength(30);
+  expect(peak).toBe(3);
+});
+
+test("a request that waits too long for a slot is busy, and is never sent", async () => {
+  await using api = await holdingShop();
+  const send = connect({ ...api, timeoutMs: NO_TIMEOUT, waitMs: 20, slots: 1 });
+  const holder = new AbortController();
+  const held = send({ path: "/held", signal: holder.signal }).catch((error) => error.reason);
+  await once(api.events, "held");
+
+  const waiters = Array.from({ length: 40 }, () => send({ path }).catch((error) => error.reason));
+  expect(new Set(await Promise.all(waiters))).toEqual(new Set(["busy"]));
+  holder.abort();
+  expect(await held).toBe("cancelled");
+  await send({ path: "/stock/K-102" });
+  expect(api.asked).toEqual(["/held", "/stock/K-102"]);
+});
+
+test("a path segment names nothing but itself", () => {
+  expect(pathSegment("../a?b#c")).toBe("..%2Fa%3Fb%23c");
+  for (const value of ["", ".", ".."]) expect(() => pathSegment(value)).toThrow("part of a path");
+});

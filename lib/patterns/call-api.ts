@@ -1,0 +1,100 @@
+// Calls an HTTP API within bounds: in one of a few slots, with a timeout, and cancellable.
+import pLimit from "p-limit";
+
+export interface ApiSettings {
+  /** The base address. A request's path is added to it. */
+  url: string;
+  /** Sent with every request, such as the API's key. */
+  headers?: Record<string, string>;
+  /** How many requests may be open at once. */
+  slots?: number;
+  /** How long the API may take over its whole answer. */
+  timeoutMs?: number;
+  /** How long a request may wait for a slot. By default, as long as `timeoutMs`. */
+  waitMs?: number;
+}
+
+export interface ApiRequest {
+  /** Starts with a slash. Put each outside value into it with `pathSegment`. */
+  path: string;
+  method?: string;
+  headers?: Record<string, string>;
+  /** Sent as JSON. */
+  body?: unknown;
+  /** The handler's `ctx.mcpReq.signal`. */
+  signal?: AbortSignal;
+}
+
+const SILENCES = {
+  busy: "The API is busy, so nothing was sent.",
+  timeout: "The API did not answer in time.",
+  cancelled: "The call was cancelled.",
+};
+
+/** No answer came. Unless the reason is "busy", the API may have acted all the same. */
+export class ApiUnanswered extends Error {
+  readonly reason: keyof typeof SILENCES;
+
+  constructor(reason: ApiUnanswered["reason"]) {
+    super(SILENCES[reason]);
+    this.reason = reason;
+  }
+}
+
+/** Connect once for each process. `read` turns a response into a value, or throws. */
+export function connectToApi<Answer>(
+  settings: ApiSettings,
+  read: (response: Response) => Promise<Answer>,
+): (request: ApiRequest) => Promise<Answer> {
+  const { url, slots = 32, timeoutMs = 5_000, waitMs = timeoutMs } = settings;
+  const inSlot = pLimit(slots);
+
+  async function send(request: ApiRequest, signal: AbortSignal): Promise<Answer> {
+    const response = await fetch(url.replace(/\/$/, "") + request.path, {
+      method: request.method,
+      headers: { "Content-Type": "application/json", ...settings.headers, ...request.headers },
+      body: JSON.stringify(request.body),
+      // A redirect would take the key to wherever it points.
+      redirect: "error",
+      signal,
+    });
+    return read(response);
+  }
+
+  return async (request) => {
+    if (request.signal?.aborted) throw new ApiUnanswered("cancelled");
+
+    // On Node.js 20, AbortSignal.any() can lose a timeout signal to the garbage collector.
+    const stop = new AbortController();
+    const giveUp = (reason: ApiUnanswered["reason"]): void => stop.abort(new ApiUnanswered(reason));
+    const cancel = (): void => giveUp("cancelled");
+    request.signal?.addEventListener("abort", cancel);
+    let timer = setTimeout(giveUp, waitMs, "busy");
+
+    const answered = inSlot(() => {
+      stop.signal.throwIfAborted();
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, timeoutMs, "timeout");
+      return send(request, stop.signal);
+    });
+    try {
+      // The race lets a request give up while it is still waiting for its slot.
+      return await Promise.race([answered, rejectOnAbort(stop.signal)]);
+    } finally {
+      clearTimeout(timer);
+      request.signal?.removeEventListener("abort", cancel);
+    }
+  };
+}
+
+/** One part of a path. Encoding is not enough: "", "." and ".." survive it, and name other paths. */
+export function pathSegment(value: string): string {
+  if (/^\.{0,2}$/.test(value)) throw new Error(`"${value}" cannot be part of a path.`);
+  return encodeURIComponent(value);
+}
+
+function rejectOnAbort(signal: AbortSignal): Promise<never> {
+  return new Promise((_resolve, reject) => {
+    signal.addEventListener("abort", () => reject(signal.reason));
+  });
+}

@@ -1,0 +1,49 @@
+// Finds the <tool_call> blocks in a model's text, and leaves out the ones that are not meant.
+import { endOfString } from "./json.ts";
+
+const OPEN = "<tool_call>";
+const CLOSE = "</tool_call>";
+
+export interface Scan {
+  /** The text after any thinking. */
+  said: string;
+  /** What each block holds, in order. */
+  blocks: string[];
+}
+
+/** Returns undefined when a `<think>` block never closes, as nothing in it is a decision. */
+export function scanReply(text: string): Scan | undefined {
+  const marks = /<\/?think>|<tool_call>|`+/g;
+  let blocks: string[] = [];
+  let start = 0;
+
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    const after = marks.lastIndex;
+    if (mark[0] === OPEN) {
+      const end = endOfBlock(text, after);
+      blocks.push(text.slice(after, end).trim());
+      marks.lastIndex = end;
+    } else if (mark[0].startsWith("`")) {
+      // A call inside code quotes is an explanation, not a request.
+      const end = text.indexOf(mark[0], after);
+      if (end >= 0) marks.lastIndex = end + mark[0].length;
+      else if (mark[0].length >= 3) break;
+    } else {
+      // Some templates open the thinking themselves, so a closing tag can stand alone.
+      const end = text.indexOf("</think>", mark.index);
+      if (end < 0) return undefined;
+      start = marks.lastIndex = end + "</think>".length;
+      blocks = [];
+    }
+  }
+  return { said: text.slice(start).trim(), blocks };
+}
+
+/** A block ends at the next tag outside a JSON string, or with the text. */
+function endOfBlock(text: string, from: number): number {
+  for (let at = from; at < text.length; at++) {
+    if (text[at] === '"') at = endOfString(text, at);
+    else if ([CLOSE, OPEN, "</think>"].some((tag) => text.startsWith(tag, at))) return at;
+  }
+  return text.length;
+}

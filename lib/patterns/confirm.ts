@@ -1,0 +1,68 @@
+// Asks the user before a tool acts, and ties the yes to the very action that they were shown.
+import {
+  acceptedContent,
+  createRequestStateCodec,
+  inputRequired,
+  type InputRequiredResult,
+  inputResponse,
+  type RequestStateCodec,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { sortedJson } from "./json.ts";
+import { ToolError } from "./mask-errors.ts";
+
+export interface Action {
+  /** A noun that no other tool of the server uses, such as "payment". */
+  name: string;
+  arguments: object;
+}
+
+/** `id` is the same however often one confirmation is sent. Use it to act only once. */
+export type Confirmation = { kind: "unasked" } | { kind: "no" } | { kind: "yes"; id: string };
+
+const Asked = z.object({ name: z.string(), arguments: z.unknown(), id: z.string() });
+const Yes = z.object({ confirm: z.literal(true) });
+
+/**
+ * Signs what one caller is asked. Give it to the server too, as `{ requestState: state }`.
+ * The key has at least 32 bytes, and replicas must share it.
+ */
+export function confirmationState(
+  key: string | Uint8Array,
+  callerId: string,
+  ttlSeconds = 300,
+): RequestStateCodec {
+  return createRequestStateCodec({ key, ttlSeconds, bind: () => callerId });
+}
+
+/** The result that makes the client show `message`, with one box to tick. */
+export async function askToConfirm(
+  action: Action,
+  { message, label }: { message: string; label: string },
+  state: RequestStateCodec,
+  ctx: ServerContext,
+): Promise<InputRequiredResult> {
+  const requestedSchema = z.object({ confirm: z.boolean().describe(label) });
+  return inputRequired({
+    inputRequests: { [action.name]: inputRequired.elicit({ message, requestedSchema }) },
+    requestState: await state.mint({ ...action, id: crypto.randomUUID() }, ctx),
+  });
+}
+
+/** What the user said to this action. An answer to any other question is a `ToolError`. */
+export function confirmationOf(action: Action, ctx: ServerContext): Confirmation {
+  const { inputResponses } = ctx.mcpReq;
+  if (inputResponse(inputResponses, action.name).kind === "missing") return { kind: "unasked" };
+
+  // The SDK has checked the state's signature and age, but not that it is there or fits the call.
+  const asked = Asked.safeParse(ctx.mcpReq.requestState()).data;
+  if (!asked) throw new ToolError("That answer came without its requestState. Start again.");
+  if (asked.name !== action.name || sortedJson(asked.arguments) !== sortedJson(action.arguments)) {
+    throw new ToolError(`The user was asked about a different ${action.name}. Start again.`);
+  }
+
+  // A form can be accepted with its box left empty, and that is a no.
+  const agreed = acceptedContent(inputResponses, action.name, Yes);
+  return agreed ? { kind: "yes", id: asked.id } : { kind: "no" };
+}

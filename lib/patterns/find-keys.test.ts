@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { serveOnLoopback } from "../loopback.ts";
+import { startAuthorizationServer } from "../auth/demo/authorization-server.ts";
+import { findKeys } from "./find-keys.ts";
+
+test.each([true, false])(
+  "a slash must match, when the issuer has one: %s",
+  async (trailingSlash) => {
+    await using auth = await startAuthorizationServer({ trailingSlash });
+    const wrong = trailingSlash ? auth.url : `${auth.url}/`;
+
+    expect((await findKeys(auth.issuer)).href).toBe(`${auth.url}/jwks`);
+    await expect(findKeys(wrong)).rejects.toThrow(`"${wrong}", but calls itself "${auth.issuer}"`);
+  },
+);
+
+test("keys on plain HTTP are refused, unless they are on loopback", async () => {
+  // findKeys only returns the keys' address. It does not fetch it.
+  await using issuer = await serveOnLoopback({
+    fetch: () => Response.json({ issuer: issuer.url, jwks_uri: "http://keys.invalid/jwks" }),
+  });
+  await expect(findKeys(issuer.url)).rejects.toThrow("must use HTTPS");
+});
+
+test("an issuer with no metadata is named, with its answer", async () => {
+  await using issuer = await serveOnLoopback({ fetch: () => new Response(null, { status: 404 }) });
+  await expect(findKeys(issuer.url)).rejects.toThrow("openid-configuration answered 404");
+});

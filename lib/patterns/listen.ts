@@ -1,0 +1,70 @@
+// Puts an MCP app on a socket, and takes it off again without cutting a call short.
+import { once } from "node:events";
+import { createServer, type ServerResponse } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
+import { getRequestListener } from "@hono/node-server";
+import type { McpHttpHandler } from "@modelcontextprotocol/server";
+import { bind } from "./bind.ts";
+
+export interface HttpApp {
+  fetch(request: Request): Response | Promise<Response>;
+  /** Publishes to subscribers with `notify`, and ends every open request with `close`. */
+  handler: McpHttpHandler;
+}
+
+export interface Listening extends AsyncDisposable {
+  /** The endpoint's address, which ends in /mcp. */
+  url: string;
+  /** Takes no more requests, and gives the calls in flight `graceMs` to finish. */
+  shutDown(graceMs?: number): Promise<void>;
+}
+
+/** Serves an app, by default on a free port that only this machine can reach. */
+export async function listen(app: HttpApp, port = 0, host = "127.0.0.1"): Promise<Listening> {
+  const answer = getRequestListener((request) => app.fetch(request), {
+    overrideGlobalObjects: false,
+  });
+  const calls = new Set<ServerResponse>();
+  const subscriptions = new Set<ServerResponse>();
+
+  const server = createServer((request, response) => {
+    // A connection that was busy when the socket closed can still bring a new request.
+    if (!server.listening) return void response.writeHead(503, { Connection: "close" }).end();
+    const open = request.headers["mcp-method"] === "subscriptions/listen" ? subscriptions : calls;
+    open.add(response.on("close", () => open.delete(response)));
+    void answer(request, response);
+  });
+  const url = await bind(server, port, host);
+
+  async function shutDown(graceMs = 10_000): Promise<void> {
+    server.close();
+    await allEnded(calls, graceMs);
+    // A subscription never ends by itself. Closing the handler ends it, and any call that is left.
+    await app.handler.close();
+    await allEnded(subscriptions, 1_000);
+    server.closeAllConnections();
+  }
+
+  return {
+    url: `${url}/mcp`,
+    shutDown,
+    [Symbol.asyncDispose]: () => shutDown(),
+  };
+}
+
+/** Waits for SIGINT or SIGTERM. A second signal has its usual effect, and ends the process. */
+export function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = (): void => {
+      process.off("SIGINT", stop).off("SIGTERM", stop);
+      resolve();
+    };
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}
+
+/** Waits until every response has ended, but no longer than `limitMs`. */
+function allEnded(responses: Set<ServerResponse>, limitMs: number): Promise<unknown> {
+  const ended = Promise.allSettled([...responses].map((response) => once(response, "close")));
+  return Promise.race([ended, sleep(limitMs, undefined, { ref: false })]);
+}

@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { printable, printableLines, shorten } from "./text.ts";
+
+test("control and invisible characters are spelled out, and letters are kept", () => {
+  expect(printable("é\x1b[2J\n\u202e")).toBe("é\\u{1b}[2J\\n\\u{202e}");
+  expect(printableLines("a\r\nb\rc")).toBe("a\nb\\rc");
+});
+
+test("a cut is marked, and leaves no half of a character", () => {
+  expect([shorten("abc", 3), shorten("abcd", 3), shorten("ab😀", 3)]).toEqual([
+    "abc",
+    "abc…",
+    "ab…",
+  ]);
+});

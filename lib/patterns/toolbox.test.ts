@@ -1,0 +1,73 @@
+import { inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
+import { expect, test, vi } from "vitest";
+import { z } from "zod";
+import { CAN_ASK } from "../connect.ts";
+import { connectInProcess } from "../in-process.ts";
+import { gatherTools, sendCall } from "./toolbox.ts";
+import { passQuestionsToUser } from "./ask-user.ts";
+
+function serverWith(...names: string[]) {
+  return connectInProcess(() => {
+    const server = new McpServer({ name: "shop", version: "1" });
+    for (const name of names) {
+      server.registerTool(name, {}, () => ({ content: [{ type: "text", text: name }] }));
+    }
+    return server;
+  });
+}
+
+test("names fit a model's endpoint, never collide, and lead back to the tool", async () => {
+  await using client = await serverWith("a.b", "a_b", "x".repeat(70), "shop__pay");
+  const { tools, problems } = await gatherTools([{ label: "other", client }]);
+  expect(tools.map(({ name }) => name)).toEqual(["other__a_b", "other__shop__pay"]);
+  expect(problems).toHaveLength(2);
+  expect(await sendCall({ tool: tools[0]!, arguments: {} })).toEqual({
+    text: "a.b",
+    isError: false,
+  });
+});
+
+test.each([[["a", "a"]], [["a__b"]], [[""]]])("the labels %j are refused", async (labels) => {
+  await using client = await serverWith("t");
+  await expect(gatherTools(labels.map((label) => ({ label, client })))).rejects.toThrow("label");
+});
+
+test("a server that is gone is a problem or an outcome, and the others still work", async () => {
+  const log = vi.spyOn(console, "error").mockImplementation(() => {});
+  await using gone = await serverWith("t");
+  await using client = await serverWith("t");
+  const servers = [
+    { label: "gone", client: gone },
+    { label: "here", client },
+  ];
+  const [tool] = (await gatherTools(servers)).tools;
+  await gone.close();
+  expect((await sendCall({ tool: tool!, arguments: {} })).isError).toBe(true);
+  expect(await gatherTools(servers)).toMatchObject({
+    tools: [{ name: "here__t" }],
+    problems: ["The gone server did not list its tools."],
+  });
+  log.mockRestore();
+});
+
+test.each([
+  [z.object({ ok: z.boolean() }), ["The other server asks: Sure?\\nYes"], "accept"],
+  [z.object({ password: z.string() }), [], "decline"],
+  [z.object({ ok: z.boolean(), also: z.boolean() }), [], "decline"],
+])("only a yes-or-no form reaches the user (%#)", async (requestedSchema, questions, action) => {
+  await using client = await connectInProcess(() => {
+    const server = new McpServer({ name: "shop", version: "1" });
+    server.registerTool("t", {}, (ctx) => {
+      const response = inputResponse(ctx.mcpReq.inputResponses, "q");
+      const q = inputRequired.elicit({ message: "Sure?\nYes", requestedSchema });
+      if (response.kind === "missing") return inputRequired({ inputRequests: { q } });
+      return { content: [{ type: "text", text: JSON.stringify(response) }] };
+    });
+    return server;
+  }, CAN_ASK);
+  const asked: string[] = [];
+  passQuestionsToUser(client, "other", async (question) => asked.push(question) > 0);
+  const { tools } = await gatherTools([{ label: "other", client }]);
+  expect((await sendCall({ tool: tools[0]!, arguments: {} })).text).toContain(action);
+  expect(asked).toEqual(questions);
+});

@@ -1,0 +1,95 @@
+// The tools of several servers as one list, and the way back from a call to its server.
+import type { Client, Tool } from "@modelcontextprotocol/client";
+import { textOf } from "./results.ts";
+import { messageOf, printable } from "./text.ts";
+
+const TIMEOUT_MS = 30_000;
+
+export interface Connection {
+  /** The host's name for the server: letters, digits and hyphens. Never the server's own claim. */
+  label: string;
+  client: Client;
+  /** The user vouches for this server, so its annotations count. */
+  trusted?: boolean;
+}
+
+/** What a model is shown of a tool. */
+export type ListedTool = Pick<Tool, "name" | "description" | "inputSchema">;
+
+/** A tool under the name that the model sees. `definition` is what its server listed. */
+export interface HostTool extends ListedTool {
+  server: Connection;
+  definition: Tool;
+}
+
+export interface Call {
+  tool: HostTool;
+  arguments: Record<string, unknown>;
+}
+
+export interface Outcome {
+  text: string;
+  isError: boolean;
+}
+
+/** Lists every server's tools. What cannot be offered is in `problems`. The rest still works. */
+export async function gatherTools(
+  servers: Connection[],
+): Promise<{ tools: HostTool[]; problems: string[] }> {
+  checkLabels(servers);
+  const tools = new Map<string, HostTool>();
+  const problems: string[] = [];
+
+  for (const server of servers) {
+    const listed = await listTools(server.client).catch(() => {
+      problems.push(`The ${server.label} server did not list its tools.`);
+      return [];
+    });
+    for (const definition of listed) {
+      // MCP allows dots and 128 characters. Many model endpoints allow no dots, and 64.
+      const name = `${server.label}__${definition.name.replace(/[^\w-]/g, "_")}`;
+      if (name.length > 64 || tools.has(name)) {
+        problems.push(`${name.slice(0, 64)} is left out: its name is too long, or is taken.`);
+        continue;
+      }
+      const { description, inputSchema } = definition;
+      tools.set(name, { name, description, inputSchema, server, definition });
+    }
+  }
+  return { tools: [...tools.values()], problems };
+}
+
+/** Makes a call, and asks no one. A server that fails gives an outcome, like a tool that fails. */
+export async function sendCall({ tool, arguments: args }: Call): Promise<Outcome> {
+  const { client, label } = tool.server;
+  try {
+    const params = { name: tool.definition.name, arguments: args };
+    const result = await client.callTool(params, { timeout: TIMEOUT_MS });
+    const text = textOf(result) || JSON.stringify(result.structuredContent ?? "No text.");
+    return { text, isError: result.isError === true };
+  } catch (error) {
+    // The cause can hold an address, so it goes to the log and not to the model.
+    console.error(printable(`${tool.name}: ${messageOf(error)}`));
+    const text = `The ${label} server gave no result. The call may have run. Do not repeat it.`;
+    return { text, isError: true };
+  }
+}
+
+/** If closed, or if the server has no tools, the SDK lists nothing and says so on stdout. */
+async function listTools(client: Client): Promise<Tool[]> {
+  const capabilities = client.getServerCapabilities();
+  if (!capabilities) throw new Error("The client is not connected.");
+  if (!capabilities.tools) return [];
+  return (await client.listTools(undefined, { timeout: TIMEOUT_MS })).tools;
+}
+
+/** A label has no underscore, so no server can make a name that starts like another's. */
+function checkLabels(servers: Connection[]): void {
+  const seen = new Set<string>();
+  for (const { label } of servers) {
+    if (!/^[a-z\d-]+$/i.test(label) || seen.has(label)) {
+      throw new Error(`The label "${label}" must be unique, and only letters, digits and hyphens.`);
+    }
+    seen.add(label);
+  }
+}

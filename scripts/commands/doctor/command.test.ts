@@ -1,0 +1,107 @@
+import { execFile, execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { serveOnLoopback } from "#lib/loopback";
+import { scratchFolder } from "#lib/scratch";
+import { inWorkbook } from "../../workbook/paths.ts";
+
+const SERVER = [process.execPath, inWorkbook("lib/doctor/faulty-server.js")];
+
+function doctor(...args) {
+  let child;
+  const done = new Promise((resolve) => {
+    const words = [inWorkbook("scripts/bin.js"), "doctor", "--timeout", "60", ...args];
+    child = execFile(process.execPath, words, (error, stdout, stderr) =>
+      resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+  return Object.assign(done, { child });
+}
+
+test("a warning alone exits with 0", async () => {
+  const { code, stdout } = await doctor("--", ...SERVER, "old");
+  expect(stdout).toMatch(
+    /WARN {2}revisions: It speaks only 2025-06-18[^]*0 failures, 1 warning\n$/,
+  );
+  expect(code).toBe(0);
+});
+
+test("--config checks every server, says what it launches, and prints no secret", async () => {
+  await using scratch = await scratchFolder();
+  const file = join(scratch.path, "config.json");
+  const [command, script] = SERVER;
+  const mcpServers = {
+    "bad\u009bentry": { args: 1 },
+    leaky: {
+      command,
+      args: [script, "tells-all", "crash", "--api-key", "hunter22", "${PASSED}"],
+      env: { SHOP_LOGIN: "correct-horse" },
+    },
+    joined: { command: "node server.js --token opensesame" },
+    sound: { command, args: [script] },
+  };
+  const saved = `\uFEFF${JSON.stringify({ mcpServers })}`;
+  writeFileSync(file, saved);
+
+  const { code, stdout, stderr } = await doctor(
+    "--json",
+    "--config",
+    file,
+    "--env",
+    "PASSED=a=b-c-d-e",
+  );
+  expect(code).toBe(1);
+  expect(stderr).toMatch(/^Launching .* --api-key \[redacted\] .*\(with SHOP_LOGIN\)$/m);
+  expect(stdout + stderr).not.toMatch(/hunter22|correct|opensesame|b-c-d-e|\u009b/);
+  expect(JSON.parse(stdout)).toMatchObject({
+    format_version: 1,
+    ok: false,
+    findings: [{ check: "config", level: "warning" }],
+    servers: [
+      { name: "bad\u009bentry", target: null, findings: [{ check: "config", level: "failure" }] },
+      { name: "leaky", revisions: [] },
+      { name: "joined", revisions: [] },
+      { name: "sound", revisions: ["2026-07-28", "2025-06-18"] },
+    ],
+  });
+  expect(readFileSync(file, "utf8")).toBe(saved);
+});
+
+test("--url reports a 401, and hides a key in the address", async () => {
+  await using server = await serveOnLoopback({ fetch: () => new Response(null, { status: 401 }) });
+  const { code, stdout, stderr } = await doctor("--url", `${server.url}/mcp?k=correct-horse`);
+  expect(stdout).toContain("It needs authorization");
+  expect(stdout + stderr).not.toContain("correct-horse");
+  expect(code).toBe(0);
+});
+
+test.each([
+  [[], "Give one of"],
+  [["--config", "a.json", "--", "node"], "Give one of"],
+  [["--env", "KEY", "--", "node"], "NAME=value"],
+  [["--config", "no-such-file.json"], "no such file"],
+])("%j is wrong usage", async (args, advice) => {
+  expect(await doctor(...args)).toEqual({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringContaining(advice),
+  });
+});
+
+test("an interrupted doctor leaves no process", async () => {
+  await using scratch = await scratchFolder();
+  const record = join(scratch.path, "record.jsonl");
+  const faults = ["silent", "lingers", "ignores-sigterm", "detached-child"];
+  const run = doctor("--env", `RECORD=${record}`, "--", ...SERVER, ...faults);
+  const patience = { timeout: 60_000 };
+  await vi.waitFor(() => expect(readFileSync(record, "utf8")).toContain("discover"), patience);
+
+  run.child.kill("SIGINT");
+  expect((await run).code).toBe(130);
+  const pids = [...readFileSync(record, "utf8").matchAll(/"pid":(\d+)/g)].map(([, pid]) => pid);
+  expect(pids).toHaveLength(2);
+  const alive = new RegExp(`^ *(${pids.join("|")}) +[^Z ]`, "m");
+  const table = () => execFileSync("ps", ["-A", "-o", "pid=", "-o", "stat="], { encoding: "utf8" });
+  await vi.waitFor(() => expect(table()).not.toMatch(alive), patience);
+});

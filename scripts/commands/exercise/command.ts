@@ -1,0 +1,88 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { Command } from "commander";
+import pLimit from "p-limit";
+import { printableLines } from "#lib/patterns/text";
+import { UsageError } from "#lib/system/usage-error";
+import { onEachChange } from "../shared/watch.ts";
+import { readChapters, readIfPresent } from "../../workbook/contents.ts";
+import { inWorkbook } from "../../workbook/paths.ts";
+import { selectChapter } from "../../workbook/select.ts";
+import { judgeWork } from "./judge.ts";
+import { typeErrorsOf } from "./type-errors.ts";
+import { copyStarter, hasStarted, revealHint, workFileOf } from "./work.ts";
+
+export const command = new Command("exercise")
+  .description("check your work on a chapter's exercise, or show your progress")
+  .argument("[chapter]", "a chapter's name or number")
+  .option("--hint", "show the next hint")
+  .option("--solution", "check the model answer instead")
+  .option("--watch", "check again each time you save")
+  .action(exercise);
+
+interface ExerciseOptions {
+  hint?: boolean;
+  solution?: boolean;
+  watch?: boolean;
+}
+
+async function exercise(filter: string | undefined, options: ExerciseOptions): Promise<void> {
+  // An installed package has no compiler, and the next install would delete the work in it.
+  if (!existsSync(inWorkbook("package-lock.json"))) {
+    throw new UsageError("The exercises need a checkout of the workbook, after `npm ci`.");
+  }
+  const flags = Object.keys(options).map((flag) => `--${flag}`);
+  if (flags.length > 1) throw new UsageError(`Choose one of ${flags.join(" and ")}.`);
+  if (filter === undefined) {
+    if (flags.length > 0) throw new UsageError(`Name a chapter: exercise 01 ${flags.join("")}`);
+    return showProgress();
+  }
+
+  const chapter = selectChapter(readChapters(), filter).name;
+  if (options.hint) return showHints(chapter);
+  if (options.solution) return check(chapter, `chapters/${chapter}/exercise/solution.ts`);
+
+  const work = workFileOf(chapter);
+  if (!hasStarted(chapter)) copyStarter(chapter);
+  console.log(`task: chapters/${chapter}/exercise/README.md\nedit: ${work}`);
+  if (options.watch) await onEachChange([inWorkbook("work")], () => check(chapter, work));
+  await check(chapter, work);
+}
+
+async function nextToFix(chapter: string, file: string): Promise<string | null> {
+  const errors = await typeErrorsOf(inWorkbook(file));
+  if (errors.length > 0) return ["Your file does not compile.", ...errors.slice(0, 5)].join("\n");
+  return judgeWork(chapter, inWorkbook(file));
+}
+
+async function check(chapter: string, file: string): Promise<void> {
+  const advice = await nextToFix(chapter, file);
+  console.log(advice === null ? `done: ${file} passes` : `not yet: ${printableLines(advice)}`);
+  process.exitCode = advice === null ? 0 : 1;
+}
+
+function showHints(chapter: string): void {
+  const { shown, total } = revealHint(chapter);
+  console.log(shown.map((hint, index) => `Hint ${index + 1} of ${total}: ${hint}`).join("\n\n"));
+}
+
+/** Checks each piece of work afresh, so "done" is never out of date. */
+async function showProgress(): Promise<void> {
+  const limit = pLimit(availableParallelism());
+  const rows = readChapters().map(({ name }) =>
+    limit(async () => {
+      if (!hasStarted(name)) return { name, state: "not started" };
+      return { name, state: (await nextToFix(name, workFileOf(name))) ? "started" : "done" };
+    }),
+  );
+
+  let next: string | undefined;
+  for (const row of rows) {
+    const { name, state } = await row;
+    const task = readIfPresent(`chapters/${name}/exercise/README.md`) ?? "";
+    const title = /^# Exercise \d+: (.*)/.exec(task)?.[1] ?? "";
+    console.log(`${state.padEnd(12)} ${name.padEnd(25)} ${title}`);
+    if (state !== "done") next ??= name;
+  }
+  console.log(next ? `\nnext: npx mcp-workbook exercise ${next.slice(0, 2)}` : "\nAll are done.");
+}

@@ -1,0 +1,32 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { readJson } from "#lib/system/json-file";
+import { scratchFolder } from "#lib/scratch";
+import { endOfStderr, runIsolated } from "../../workbook/run-isolated.ts";
+import { inWorkbook } from "../../workbook/paths.ts";
+
+const TIMEOUT_SECONDS = 60;
+const RUN_CHECK = fileURLToPath(new URL("run-check.ts", import.meta.url));
+const Verdict = z.object({ advice: z.string().nullable() });
+
+/** Runs a chapter's check on a file. Returns the next thing to fix, or null when it passes. */
+export async function judgeWork(
+  chapter: string,
+  file: string,
+  timeoutSeconds: number = TIMEOUT_SECONDS,
+): Promise<string | null> {
+  await using scratch = await scratchFolder();
+  const verdict = join(scratch.path, "verdict.json");
+  const check = inWorkbook("chapters", chapter, "exercise", "check.ts");
+  const outcome = await runIsolated(RUN_CHECK, timeoutSeconds, [check, file, verdict]);
+
+  if (existsSync(verdict)) return readJson(verdict, Verdict).advice;
+  if (outcome.ending === "timed out") {
+    return `Your code was still running after ${timeoutSeconds} s. Look for an endless loop or wait.`;
+  }
+  if (outcome.ending === "too much output") return "Your code prints without end.";
+  const how = outcome.failure ?? "exit code 0";
+  return [`Your code ended the process (${how}).`, ...endOfStderr(outcome).slice(-5)].join("\n");
+}

@@ -1,0 +1,80 @@
+// The checks that run nothing: expected files without an example, and pages that are out of date.
+import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { examplesShownIn } from "../../workbook/lessons/markers.ts";
+import { refreshPage } from "../../workbook/lessons/refresh.ts";
+import {
+  type Chapter,
+  type Example,
+  expectedOutputOf,
+  readIfPresent,
+} from "../../workbook/contents.ts";
+import { inWorkbook } from "../../workbook/paths.ts";
+import { numberedDiff } from "./numbered-diff.ts";
+import type { Result } from "./result.ts";
+
+/** Expected files under `folder` that belong to no example. `--update` deletes them. */
+export function judgeOrphans(folder: string, examples: Example[], update: boolean): Result[] {
+  const owned = new Set(examples.map(expectedOutputOf));
+  return filesIn(folder, ".txt")
+    .filter((path) => !owned.has(path))
+    .map((path) => {
+      if (!update) {
+        const advice = "No example has this name. Rename the file, or let --update delete it.";
+        return { path, verdict: "orphaned", details: [advice] };
+      }
+      rmSync(inWorkbook(path));
+      return { path, verdict: "updated", details: ["Deleted, as no example has this name."] };
+    });
+}
+
+/** A lesson must be up to date, have a marker on every block, and show every example. */
+export function judgeLesson(chapter: Chapter, examples: Example[], update: boolean): Result {
+  const text = readIfPresent(chapter.lesson) ?? "";
+  const shown = examplesShownIn(text);
+  const { problems, refreshed, unmarked } = refreshPage(chapter.lesson, text, examples);
+  const namesakes = (name: string): Example[] => examples.filter((other) => other.name === name);
+  return judgePage(chapter.lesson, text, refreshed, update, [
+    ...problems,
+    ...unmarked.map((line) => `line ${line}: this fenced block has no marker.`),
+    ...chapter.examples.flatMap(({ name }) => [
+      ...(shown.includes(name) ? [] : [`The example ${name} is in no lesson.`]),
+      ...(namesakes(name).length === 1 ? [] : [`Another chapter has an example named ${name}.`]),
+    ]),
+  ]);
+}
+
+/** The README and the manual may use markers too. Those that are up to date are not reported. */
+export function judgeDocs(examples: Example[], update: boolean): Result[] {
+  return ["README.md", ...filesIn("docs", ".md")]
+    .map((path) => {
+      const text = readIfPresent(path) ?? "";
+      const { problems, refreshed } = refreshPage(path, text, examples);
+      return judgePage(path, text, refreshed, update, problems);
+    })
+    .filter(({ verdict }) => verdict !== "passed");
+}
+
+function judgePage(
+  path: string,
+  text: string,
+  refreshed: string,
+  update: boolean,
+  problems: string[],
+): Result {
+  const stale = refreshed !== text;
+  if (stale && update) writeFileSync(inWorkbook(path), refreshed);
+  const details =
+    stale && !update
+      ? [...problems, ...numberedDiff(text, refreshed), "Refresh it with --update."]
+      : problems;
+  const verdict = details.length > 0 ? "stale-lesson" : stale ? "updated" : "passed";
+  return { path, verdict, details };
+}
+
+function filesIn(folder: string, extension: string): string[] {
+  if (!existsSync(inWorkbook(folder))) return [];
+  return readdirSync(inWorkbook(folder), { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(extension) && !file.startsWith("."))
+    .map((file) => `${folder}/${file.replaceAll("\\", "/")}`)
+    .sort();
+}

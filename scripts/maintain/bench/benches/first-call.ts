@@ -1,0 +1,51 @@
+// call-order-status as a reader runs it, beside the same code precompiled, and a port to Python.
+import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { transformSync } from "esbuild";
+import { tsCommand } from "#lib/launch";
+import { startShopApi } from "#lib/shop/api";
+import { readText } from "#lib/system/read-text";
+import { installPythonSdk, PYTHON_SDK_VERSION } from "../../interop/python.ts";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { type Figure, race } from "../figure.ts";
+import { runToEnd } from "../run.ts";
+
+const EXAMPLE = "chapters/01-end-to-end/call-order-status";
+
+export async function bench(): Promise<Figure[]> {
+  const compiled = precompile();
+  const python = await installPythonSdk();
+  // The Python port is given a running API. The TypeScript example starts its own.
+  await using api = await startShopApi();
+  const port = inWorkbook("scripts", "maintain", "bench", "python", "call_order_status.py");
+
+  const [typescript = NaN, javascript = NaN, onPython = NaN] = await race(7, [
+    () => runToEnd(tsCommand(inWorkbook(`${EXAMPLE}.ts`))),
+    () => runToEnd({ command: process.execPath, args: [join(compiled, `${EXAMPLE}.js`)] }),
+    () => runToEnd({ command: python, args: [port], env: api.env }),
+  ]);
+  return [
+    { label: "call-order-status, s", value: typescript },
+    { label: "the same / precompiled", value: typescript / javascript, atMost: 2 },
+    { label: `the same / on Python's mcp ${PYTHON_SDK_VERSION}`, value: typescript / onPython },
+  ];
+}
+
+/** Compiles chapter 1 and `lib` file by file, into a folder where nothing loads tsx. */
+function precompile(): string {
+  const folder = inWorkbook(".cache", "precompiled");
+  rmSync(folder, { recursive: true, force: true });
+  for (const path of ["chapters/01-end-to-end", "lib", "data/shop"]) {
+    cpSync(inWorkbook(path), join(folder, path), { recursive: true });
+  }
+  const manifest = { type: "module", imports: { "#lib/*": "./lib/*.js" } };
+  writeFileSync(join(folder, "package.json"), JSON.stringify(manifest));
+
+  for (const file of readdirSync(folder, { recursive: true, encoding: "utf8" })) {
+    if (!file.endsWith(".ts")) continue;
+    const source = readText(join(folder, file)).replace('"--import", TSX, ', "");
+    const { code } = transformSync(source, { loader: "ts", target: "node20" });
+    writeFileSync(join(folder, file.replace(/ts$/, "js")), code.replaceAll('.ts"', '.js"'));
+  }
+  return folder;
+}

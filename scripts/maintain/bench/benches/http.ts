@@ -1,0 +1,1 @@
+export { benchHttp as bench } from "../server-load.ts";

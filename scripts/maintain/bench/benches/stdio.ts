@@ -1,0 +1,1 @@
+export { benchStdio as bench } from "../server-load.ts";

@@ -1,0 +1,92 @@
+// The finished server under load, beside a bare one, on each transport.
+import { spawn } from "node:child_process";
+import { once, setMaxListeners } from "node:events";
+import { type Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { closing } from "#lib/patterns/closing";
+import { connect } from "#lib/connect";
+import { OneProcessTransport } from "#lib/connect-stdio";
+import { type Launch, tsCommand } from "#lib/launch";
+import { textOf } from "#lib/patterns/results";
+import { type RunningShop, startShopApi } from "#lib/shop/api";
+import { inWorkbook } from "../../workbook/paths.ts";
+import { type Figure, FLAT, MEMORY_LIMIT_MB, peakMb, race } from "./figure.ts";
+
+const BARE = new URL("bare-server.ts", import.meta.url);
+const NO_RATE_LIMIT = { SHOP_RATE_BURST: "100000000", SHOP_API_TIMEOUT_MS: "600000" };
+const CONNECTIONS = 64;
+
+export async function benchStdio(): Promise<Figure[]> {
+  // The SDK adds a listener for each request that waits on a full pipe.
+  setMaxListeners(0);
+  await using api = await startShopApi();
+  const onStdio = (file: URL | string): OneProcessTransport =>
+    new OneProcessTransport({ ...tsCommand(file), env: { ...api.env, ...NO_RATE_LIMIT } });
+  const transport = onStdio(inWorkbook("lib", "server", "stdio.ts"));
+  await using finished = await connect(transport);
+  await using bare = await connect(onStdio(BARE));
+
+  await call(finished, 1_000, 1_000);
+  const mb = peakMb(transport.pid);
+  const [ours = NaN, theirs = NaN] = await race(
+    5,
+    [finished, bare].map((client) => () => call(client, 1_000, 1_000)),
+  );
+  const [tenfold = NaN] = await race(1, [() => call(finished, 10_000, 10_000)]);
+  return [
+    { label: "1,000 concurrent calls, s", value: ours },
+    { label: "throughput / a bare server's", value: theirs / ours, atLeast: 0.8 },
+    { label: "memory after 1,000, MB", value: mb, atMost: MEMORY_LIMIT_MB },
+    { label: "time for 10,000 / 1,000", value: tenfold / ours, atMost: 12 },
+  ];
+}
+
+export async function benchHttp(): Promise<Figure[]> {
+  await using api = await startShopApi();
+  const serve = [inWorkbook("scripts", "bin.js"), "serve", "--http", "0"];
+  await using finished = await overHttp({ command: process.execPath, args: serve }, api);
+  await using bare = await overHttp(tsCommand(BARE, "--http"), api);
+
+  const [ours = NaN, theirs = NaN] = await race(
+    4,
+    [finished, bare].map(
+      ({ client }) =>
+        () =>
+          call(client, 2_000, CONNECTIONS),
+    ),
+  );
+  const warm = peakMb(finished.pid);
+  await call(finished.client, 50_000, CONNECTIONS);
+  const after = peakMb(finished.pid);
+  return [
+    { label: `calls a second at ${CONNECTIONS} connections`, value: 2_000 / ours },
+    { label: "throughput / a bare handler's", value: theirs / ours, atLeast: 0.8 },
+    { label: "memory after 50,000 more requests, MB", value: after },
+    { label: "the same / memory before them", value: after / warm, atMost: FLAT },
+  ];
+}
+
+async function overHttp(
+  { command, args }: Launch,
+  api: RunningShop,
+): Promise<{ client: Client; pid?: number } & AsyncDisposable> {
+  const child = spawn(command, args, { env: { ...api.env, ...NO_RATE_LIMIT } });
+  const [said] = await once(child.stderr, "data");
+  const url = new URL(/http:\S+/.exec(String(said))?.[0] ?? String(said));
+  const client = await connect(new StreamableHTTPClientTransport(url));
+  return closing({ client, pid: child.pid, close: () => client.close().then(() => child.kill()) });
+}
+
+/** Looks up `count` orders, `atOnce` at a time. One wrong answer throws. */
+async function call(client: Client, count: number, atOnce: number): Promise<void> {
+  let started = 0;
+  const keepCalling = async (): Promise<void> => {
+    while (started < count) {
+      const order_id = `O-${1001 + (started++ % 1500)}`;
+      const result = await client.callTool({ name: "get_order_status", arguments: { order_id } });
+      if (result.isError || !textOf(result).includes(`"order_id":"${order_id}"`)) {
+        throw new Error(`A wrong answer for ${order_id}: ${textOf(result)}`);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: atOnce }, keepCalling));
+}

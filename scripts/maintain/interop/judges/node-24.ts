@@ -1,0 +1,34 @@
+// `verify` on Node.js 24, against the same expected output.
+import assert from "node:assert/strict";
+import { z } from "zod";
+import { tryParseJson } from "#lib/patterns/json";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { findNode24 } from "../node-24.ts";
+import { lastWords, runProgram } from "#lib/system/run-program";
+
+const Report = z.object({
+  results: z.array(
+    z.object({ path: z.string(), verdict: z.string(), details: z.array(z.string()) }),
+  ),
+});
+
+/** The harness passes no filters, so it runs everything. */
+export async function judge(...filters: string[]): Promise<void> {
+  const node = await findNode24();
+  const args = [inWorkbook("scripts", "bin.js"), "verify", "--json", ...filters];
+  const verify = await runProgram(node.path, args, { timeoutSeconds: 3600 });
+  const results = Report.safeParse(tryParseJson(verify.stdout)).data?.results;
+  assert(
+    results?.length,
+    `verify gave no report on Node.js ${node.version}.\n${lastWords(verify)}`,
+  );
+
+  const faults = results.filter(({ verdict }) => verdict !== "passed");
+  const passed = results.length - faults.length;
+  console.log(
+    `  Node.js ${node.version}: ${passed} of ${results.length} examples and pages passed`,
+  );
+  const lines = faults.flatMap(({ path, verdict, details }) => [`${verdict} ${path}`, ...details]);
+  assert(faults.length === 0, lines.join("\n"));
+  assert(verify.code === 0, `verify ended with exit code ${verify.code}.\n${lastWords(verify)}`);
+}

@@ -1,0 +1,34 @@
+// Reads what a page tells its reader to type, so that a judge runs that and not a copy of it.
+import { resolve } from "node:path";
+import { readText } from "#lib/system/read-text";
+import { splitPage } from "../../workbook/lessons/markers.ts";
+import { ROOT } from "../../workbook/paths.ts";
+
+/** The blocks marked `<!-- interop: JUDGE -->`, in order. The page's path starts at the root. */
+export function blocksFor(judge: string, page: string): string[] {
+  const blocks = splitPage(readText(resolve(ROOT, page))).flatMap(({ marker, block }) =>
+    marker?.kind === "interop" && marker.argument === judge && block !== undefined ? [block] : [],
+  );
+  if (blocks.length === 0) throw new Error(`${page} has no block marked "interop: ${judge}".`);
+  return blocks;
+}
+
+/**
+ * A shell block's commands, each as its words. Quotes, comment lines and a `\` at a line's end are
+ * understood. Anything else that a shell would act on is refused, as no shell will run the words.
+ */
+export function commandsIn(block: string): string[][] {
+  return block
+    .replaceAll("\\\n", "")
+    .split("\n")
+    .filter((line) => !/^\s*(#|$)/.test(line))
+    .map(wordsOf);
+}
+
+const WORD = /(?:[\w@%+=:,./-]|'[^']*'|"[^"$`\\]*")+/g;
+
+function wordsOf(line: string): string[] {
+  const rest = line.replace(WORD, "").trim();
+  if (rest) throw new Error(`Only a shell understands the ${rest[0]} in: ${line}`);
+  return (line.match(WORD) ?? []).map((word) => word.replace(/(["'])(.*?)\1/g, "$2"));
+}

@@ -1,0 +1,57 @@
+// A judge is a file that exports `judge()`, and prints an indented line for each thing it checked.
+// It passes by returning. It throws CouldNotRun when something that it needs is missing, and
+// anything else, such as an error of node:assert, to fail.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { isObject } from "#lib/patterns/json";
+import { messageOf, printableLines } from "#lib/patterns/text";
+import { CouldNotRun } from "./could-not-run.ts";
+
+const VERDICTS = ["passed", "failed", "could not run"] as const;
+
+interface Outcome {
+  verdict: (typeof VERDICTS)[number];
+  why?: string;
+}
+
+/** The names of the judges in a folder. */
+export function judgesIn(folder: string): string[] {
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((file) => /^[^.].*(?<!\.test)\.ts$/.test(file))
+    .map((file) => file.slice(0, -".ts".length))
+    .sort();
+}
+
+/** Runs judges in turn. Returns whether there were any, and all of them passed. */
+export async function runJudges(
+  folder: string,
+  names: string[],
+  print: (line: string) => void,
+): Promise<boolean> {
+  const outcomes: Outcome[] = [];
+  for (const name of names) {
+    print(name);
+    const { verdict, why } = await runJudge(join(folder, `${name}.ts`));
+    print(`${name}: ${verdict}${why ? `\n${printableLines(why).replace(/^/gm, "  ")}` : ""}\n`);
+    outcomes.push({ verdict, why });
+  }
+
+  const count = (wanted: string): number =>
+    outcomes.filter(({ verdict }) => verdict === wanted).length;
+  print(VERDICTS.map((verdict) => `${count(verdict)} ${verdict}`).join(", "));
+  return names.length > 0 && count("passed") === names.length;
+}
+
+async function runJudge(file: string): Promise<Outcome> {
+  try {
+    const module: unknown = await import(pathToFileURL(file).href);
+    const judge = isObject(module) ? module.judge : undefined;
+    if (typeof judge !== "function") throw new Error("Its file exports no function named judge.");
+    await Reflect.apply(judge, undefined, []);
+    return { verdict: "passed" };
+  } catch (error) {
+    const verdict = error instanceof CouldNotRun ? "could not run" : "failed";
+    return { verdict, why: messageOf(error) };
+  }
+}

@@ -1,0 +1,45 @@
+// The servers that judges talk to, each started as a user would start it.
+import type { Launch } from "#lib/launch";
+import { killTree, spawnTree } from "#lib/system/process-tree";
+import { inWorkbook } from "../../workbook/paths.ts";
+
+const START_SECONDS = 120;
+
+/** `mcp-workbook serve`: a fresh shop and the finished server, on stdio. */
+export const SERVE: Launch = {
+  command: process.execPath,
+  args: [inWorkbook("scripts", "bin.js"), "serve"],
+};
+
+export interface Served extends Disposable {
+  url: string;
+}
+
+/** The same, over HTTP on a free port. */
+export function serveOverHttp(): Promise<Served> {
+  return startHttpServer({ ...SERVE, args: [...SERVE.args, "--http", "0"] });
+}
+
+/** Starts a program, and waits until it has printed its endpoint on stderr. */
+export async function startHttpServer({ command, args }: Launch): Promise<Served> {
+  const child = spawnTree(command, args, { stdio: ["ignore", "ignore", "pipe"] });
+  let stderr = "";
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    const url = await new Promise<string>((resolve, reject) => {
+      const fail = (): void => reject(new Error(`The server printed no address.\n${stderr}`));
+      timer = setTimeout(fail, START_SECONDS * 1000);
+      child.on("error", reject).on("close", fail);
+      child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+        const address = /http:\/\/127\.0\.0\.1:\d+\/mcp/.exec((stderr += text))?.[0];
+        if (address) resolve(address);
+      });
+    });
+    return { url, [Symbol.dispose]: () => killTree(child) };
+  } catch (error) {
+    killTree(child);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

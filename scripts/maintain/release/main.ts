@@ -1,0 +1,45 @@
+// npm run release [-- STEP…]: checks all that must hold before a release. It publishes nothing.
+import { messageOf, printableLines } from "#lib/patterns/text";
+import { mustRun } from "#lib/system/run-program";
+import { ROOT } from "../../workbook/paths.ts";
+import { checkEmptyProject } from "./empty-project.ts";
+import { checkGitInstall, checkPackedInstall } from "./installed.ts";
+import { checkReleasedCode } from "./released.ts";
+
+function npm(...args: string[]): () => Promise<unknown> {
+  return () => mustRun("npm", args, { cwd: ROOT, show: true, timeoutSeconds: 7_200 });
+}
+
+/** A step fails by throwing. */
+const STEPS: Record<string, () => Promise<unknown>> = {
+  check: npm("run", "check"),
+  tests: npm("exec", "vitest", "run"),
+  verify: npm("run", "verify", "--", "--repeat", "3"),
+  site: npm("run", "site:test"),
+  interop: npm("run", "interop"),
+  released: checkReleasedCode,
+  "empty-project": checkEmptyProject,
+  packed: checkPackedInstall,
+  git: checkGitInstall,
+};
+
+const wanted = process.argv.slice(2);
+if (wanted.some((name) => !Object.hasOwn(STEPS, name))) {
+  console.error(`The steps are: ${Object.keys(STEPS).join(", ")}.`);
+  process.exit(2);
+}
+
+const verdicts: string[] = [];
+for (const [name, step] of Object.entries(STEPS)) {
+  if (wanted.length > 0 && !wanted.includes(name)) continue;
+  console.error(`\n== ${name}`);
+  try {
+    await step();
+    verdicts.push(`passed  ${name}`);
+  } catch (error) {
+    console.error(printableLines(messageOf(error)));
+    verdicts.push(`failed  ${name}`);
+    process.exitCode = 1;
+  }
+}
+console.log(`\n${verdicts.join("\n")}`);

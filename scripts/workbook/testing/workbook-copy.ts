@@ -1,0 +1,55 @@
+// A small workbook for a test to break: the real commands and library, with chapters of its own.
+import { spawn } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { onTestFinished } from "vitest";
+import { readText } from "#lib/system/read-text";
+import { inWorkbook } from "../paths.ts";
+import { type Finished, finished } from "./processes.ts";
+
+const SHARED = [
+  "package.json",
+  "package-lock.json",
+  "tsconfig.json",
+  "lib",
+  "scripts",
+  "data/shop",
+];
+
+export class WorkbookCopy {
+  readonly root: string;
+
+  /** `copied` are further paths to take from the real workbook. */
+  constructor(files: Record<string, string>, copied: string[] = []) {
+    const scratch = mkdtempSync(join(tmpdir(), "mcp-workbook-"));
+    onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
+    // A space and an accent, as in real folders.
+    this.root = join(scratch, "My Books", "café");
+    for (const path of [...SHARED, ...copied]) {
+      cpSync(inWorkbook(path), join(this.root, path), { recursive: true });
+    }
+    symlinkSync(inWorkbook("node_modules"), join(this.root, "node_modules"), "junction");
+    for (const [path, text] of Object.entries(files)) this.write(path, text);
+  }
+
+  write(path: string, text: string): void {
+    mkdirSync(dirname(join(this.root, path)), { recursive: true });
+    writeFileSync(join(this.root, path), text);
+  }
+
+  read(path: string): string {
+    return readText(join(this.root, path));
+  }
+
+  start(args: string[], env: NodeJS.ProcessEnv = {}): ReturnType<typeof spawn> {
+    const bin = join(this.root, "scripts", "bin.js");
+    const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env } });
+    onTestFinished(() => void child.kill());
+    return child;
+  }
+
+  run(args: string[], env: NodeJS.ProcessEnv = {}): Promise<Finished> {
+    return finished(this.start(args, env));
+  }
+}
