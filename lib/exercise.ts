@@ -13,6 +13,17 @@ const ANSWER_SECONDS = 15;
 /** The work is not done. The message says what to fix, in the reader's terms. */
 export class NotYet extends Error {}
 
+/** An answer that the tests put to a check. It is the solution, or `source`, with these edits. */
+export interface Answer {
+  /** What the answer does, or fails to do. */
+  name: string;
+  source?: string;
+  /** Each text occurs exactly once, and is replaced. */
+  edits?: [text: string, replacement: string][];
+  /** Part of the advice that it must get. A right answer has none. */
+  advice?: string;
+}
+
 /** Stops the check with `advice`, unless the condition holds. */
 export function need(condition: unknown, advice: string): asserts condition {
   if (!condition) throw new NotYet(advice);

@@ -1,6 +1,6 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { resolve } from "node:path";
 
 export interface ScratchFolder extends AsyncDisposable {
   path: string;
@@ -8,7 +8,7 @@ export interface ScratchFolder extends AsyncDisposable {
 
 /** Makes a temporary folder, which `await using` removes with all that it holds. */
 export async function scratchFolder(): Promise<ScratchFolder> {
-  const path = await mkdtemp(join(tmpdir(), "mcp-workbook-"));
+  const path = await mkdtemp(resolve(tmpdir(), "mcp-workbook-"));
   return {
     path,
     [Symbol.asyncDispose]: () => rm(path, { recursive: true, force: true, maxRetries: 3 }),

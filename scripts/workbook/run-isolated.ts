@@ -1,14 +1,15 @@
 // Runs a TypeScript file where nothing of the user's can change what it does.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { tsCommand } from "#lib/launch";
 import { type Finished, runProgram } from "#lib/system/run-program";
 
 export const MAX_OUTPUT_BYTES = 2 ** 20;
 
-// The temporary folder is kept because tsx caches there. Windows needs the rest to start at all.
-const INHERITED = ["TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "COMSPEC", "PATHEXT"];
+// Windows needs these to start a program at all.
+const INHERITED = ["SYSTEMROOT", "COMSPEC", "PATHEXT"];
+const TEMPORARY = ["TMPDIR", "TEMP", "TMP"];
 
 /** Gives the file a clean environment, an empty scratch folder and closed stdin. */
 export async function runIsolated(
@@ -16,7 +17,7 @@ export async function runIsolated(
   timeoutSeconds: number,
   fileArgs: string[] = [],
 ): Promise<Finished> {
-  const scratch = mkdtempSync(join(tmpdir(), "mcp-workbook-"));
+  const scratch = mkdtempSync(resolve(tmpdir(), "mcp-workbook-"));
   const home = join(scratch, "home");
   mkdirSync(home);
   // tsx looks upwards for a tsconfig.json. This one stops it from finding the user's.
@@ -31,6 +32,8 @@ export async function runIsolated(
     maxStdoutBytes: MAX_OUTPUT_BYTES,
     env: {
       ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name]])),
+      // The temporary folder is kept because tsx caches there. The user's may be a relative path.
+      ...Object.fromEntries(TEMPORARY.map((name) => [name, dirname(scratch)])),
       PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
       HOME: home,
       USERPROFILE: home,
@@ -40,7 +43,8 @@ export async function runIsolated(
   process.setMaxListeners(0).on("exit", cleanUp);
   try {
     const finished = await running;
-    return { ...finished, stdout: finished.stdout.replaceAll("\r\n", "\n") };
+    // The same line ends as an expected file has once it is read.
+    return { ...finished, stdout: finished.stdout.replace(/\r\n?/g, "\n") };
   } finally {
     process.off("exit", cleanUp);
     cleanUp();

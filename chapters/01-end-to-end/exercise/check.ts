@@ -33,7 +33,7 @@ export async function check(file: string): Promise<void> {
   need(unknown.isError, "There is no K-999, but your tool reports success. Check for a 404.");
   need(textOf(unknown).includes("K-999"), "Name the unknown SKU in the error, with a ToolError.");
 
-  for (const sku of ["../refunds", "..", "", "K-101/../../refunds"]) {
+  for (const sku of ["../refunds", "..", "", "K-101/../../refunds", "../orders/K-101"]) {
     const before = requests;
     await callTool(client, TOOL, { sku });
     need(requests === before, `The sku "${sku}" reached the API. Give the schema a ^…$ pattern.`);

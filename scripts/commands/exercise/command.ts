@@ -16,7 +16,7 @@ export const command = new Command("exercise")
   .description("check your work on a chapter's exercise, or show your progress")
   .argument("[chapter]", "a chapter's name or number")
   .option("--hint", "show the next hint")
-  .option("--solution", "check the model answer instead")
+  .option("--solution", "say where the solution is, and check it")
   .option("--watch", "check again each time you save")
   .action(exercise);
 
@@ -40,7 +40,11 @@ async function exercise(filter: string | undefined, options: ExerciseOptions): P
 
   const chapter = selectChapter(readChapters(), filter).name;
   if (options.hint) return showHints(chapter);
-  if (options.solution) return check(chapter, `chapters/${chapter}/exercise/solution.ts`);
+  if (options.solution) {
+    const solution = `chapters/${chapter}/exercise/solution.ts`;
+    console.log(`read: ${solution}`);
+    return check(chapter, solution);
+  }
 
   const work = workFileOf(chapter);
   if (!hasStarted(chapter)) copyStarter(chapter);
@@ -64,6 +68,8 @@ async function check(chapter: string, file: string): Promise<void> {
 function showHints(chapter: string): void {
   const { shown, total } = revealHint(chapter);
   console.log(shown.map((hint, index) => `Hint ${index + 1} of ${total}: ${hint}`).join("\n\n"));
+  if (shown.length < total) return;
+  console.log(`\nStill stuck? npx mcp-workbook exercise ${chapter.slice(0, 2)} --solution`);
 }
 
 /** Checks each piece of work afresh, so "done" is never out of date. */

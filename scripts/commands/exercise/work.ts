@@ -1,5 +1,8 @@
 // The reader's work folder. Nothing here overwrites or deletes what the reader wrote.
-import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { messageOf } from "#lib/patterns/text";
+import { UsageError } from "#lib/system/usage-error";
 import { readIfPresent } from "../../workbook/contents.ts";
 import { inWorkbook } from "../../workbook/paths.ts";
 
@@ -12,9 +15,9 @@ export function hasStarted(chapter: string): boolean {
 }
 
 export function copyStarter(chapter: string): void {
-  mkdirSync(inWorkbook("work"), { recursive: true });
   const starter = inWorkbook("chapters", chapter, "exercise", "starter.ts");
-  copyFileSync(starter, inWorkbook(workFileOf(chapter)), constants.COPYFILE_EXCL);
+  // Written afresh, as a copy of a read-only starter would be read-only too.
+  save(workFileOf(chapter), readFileSync(starter), "wx");
 }
 
 /** The hints that have been shown so far, and one more. */
@@ -24,8 +27,17 @@ export function revealHint(chapter: string): { shown: string[]; total: number } 
 
   const counter = `work/.hints/${chapter}`;
   const count = Math.min(Math.max(Number(readIfPresent(counter)) || 0, 0) + 1, hints.length);
-  mkdirSync(inWorkbook("work", ".hints"), { recursive: true });
-  writeFileSync(inWorkbook(counter), `${count}\n`);
+  save(counter, `${count}\n`, "w");
   const shown = hints.slice(0, count).map(([, hint = ""]) => hint.trim());
   return { shown, total: hints.length };
+}
+
+function save(path: string, content: string | Buffer, flag: "w" | "wx"): void {
+  try {
+    mkdirSync(dirname(inWorkbook(path)), { recursive: true });
+    writeFileSync(inWorkbook(path), content, { flag });
+  } catch (error) {
+    const advice = "The exercises need a checkout that you can write to.";
+    throw new UsageError(`Cannot write ${path} (${messageOf(error)}). ${advice}`);
+  }
 }

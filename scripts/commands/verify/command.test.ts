@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { finished, isRunning } from "../../workbook/testing/processes.ts";
 import { WorkbookCopy } from "../../workbook/testing/workbook-copy.ts";
@@ -156,4 +156,33 @@ test("one changed word in the tool's description fails both the output and the r
   expect(results["host-picks-a-tool"].text).toMatch(
     /- .*a customer.*\n.*\+ .*a shopper[^]*mcp-workbook record host-picks-a-tool/,
   );
+});
+
+test("a lone carriage return and a relative TMPDIR change no verdict", async () => {
+  const source = `import { mkdtempSync, rmdirSync } from "node:fs"; import { tmpdir } from "node:os";
+    rmdirSync(mkdtempSync(tmpdir() + "/a")); console.log("1%\\r2%");`;
+  const copy = workbookOf({ plain: [source, "1%\r2%\n"] }, { "temp/.keep": "" });
+  const TMPDIR = relative(process.cwd(), join(copy.root, "temp"));
+  expect(await verify(copy, [], { TMPDIR })).toMatchObject({ code: 0 });
+});
+
+test("updating one example refreshes every page that quotes it", async () => {
+  const page = 'It is <!-- figure: score "right" -->1<!-- /figure -->.\n';
+  const pages = { "README.md": page, "docs/a.md": page, "chapters/02-b/README.md": page };
+  const copy = workbookOf({ score: ['console.log("right: 2")', "right: 1\n"] }, pages);
+  await verify(copy, ["score", "--update"]);
+  for (const path of Object.keys(pages)) expect(copy.read(path)).toContain("-->2<!--");
+});
+
+test("code gets a link to its file, and a standalone example may import only packages", async () => {
+  const markers = "<!-- standalone: whole -->\n\n<!-- code: lib/launch.ts#tsCommand -->\n";
+  const copy = workbookOf({ whole: ['import { z } from "zod";\nz.string();', ""] });
+  copy.write(LESSON, `${copy.read(LESSON)}\n${markers}`);
+  await verify(copy, ["--update"]);
+  expect(copy.read(LESSON)).toMatch(/\[`whole.ts`\]\(whole.ts\) .*npm install tsx zod@\d/);
+  expect(copy.read(LESSON)).toContain("[`lib/launch.ts`](../../lib/launch.ts), in part:\n\n```ts");
+  expect(await verify(copy)).toMatchObject({ code: 0 });
+
+  copy.write("chapters/01-a/whole.ts", 'import "#lib/launch";');
+  expect((await verify(copy)).README.text).toContain("cannot import #lib/launch");
 });

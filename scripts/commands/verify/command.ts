@@ -8,7 +8,7 @@ import { type Example, readChapters } from "../../workbook/contents.ts";
 import { inWorkbook } from "../../workbook/paths.ts";
 import { selectExamples } from "../../workbook/select.ts";
 import { judgeExample, type JudgeOptions } from "./judge-example.ts";
-import { judgeDocs, judgeLesson, judgeOrphans } from "./judge-files.ts";
+import { judgeDocs, judgeLesson, judgeOrphans, refreshQuoting } from "./judge-files.ts";
 import { Report } from "./report.ts";
 import { failed, type Result } from "./result.ts";
 import { seconds, wholeNumber } from "../shared/options.ts";
@@ -58,6 +58,7 @@ async function verifyOnce(filters: string[], options: VerifyOptions): Promise<vo
     ...folders.flatMap((folder) => judgeOrphans(`expected-output${folder}`, all, update)),
     ...(whole ? chapters : touched).map((chapter) => judgeLesson(chapter, all, update)),
     ...(whole ? judgeDocs(all, update) : []),
+    ...(!whole && update ? refreshQuoting(selected, chapters, touched) : []),
   ];
   for (const result of results) report.add(result);
   process.exitCode = report.finish() ? 0 : 1;

@@ -45,7 +45,26 @@ export function judgeLesson(chapter: Chapter, examples: Example[], update: boole
 
 /** The README and the manual may use markers too. Those that are up to date are not reported. */
 export function judgeDocs(examples: Example[], update: boolean): Result[] {
-  return ["README.md", ...filesIn("docs", ".md")]
+  return judgeOtherPages(docPages(), examples, update);
+}
+
+/** Refreshes the pages that name one of these examples, besides their own lessons. */
+export function refreshQuoting(selected: Example[], chapters: Chapter[], own: Chapter[]): Result[] {
+  const lessons = chapters.filter((chapter) => !own.includes(chapter)).map(({ lesson }) => lesson);
+  const quoting = [...lessons, ...docPages()].filter((path) => {
+    const markers = readIfPresent(path)?.match(/<!--.*?-->/g) ?? [];
+    return selected.some(({ name }) => markers.some((marker) => marker.includes(name)));
+  });
+  const examples = chapters.flatMap((chapter) => chapter.examples);
+  return judgeOtherPages(quoting, examples, true);
+}
+
+function docPages(): string[] {
+  return ["README.md", ...["docs", "data"].flatMap((folder) => filesIn(folder, ".md"))];
+}
+
+function judgeOtherPages(paths: string[], examples: Example[], update: boolean): Result[] {
+  return paths
     .map((path) => {
       const text = readIfPresent(path) ?? "";
       const { problems, refreshed } = refreshPage(path, text, examples);
