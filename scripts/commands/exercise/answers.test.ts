@@ -33,7 +33,9 @@ describe.each(exercises)("%s", (chapter, answers) => {
     expect(await judge("solution.ts")).toBeNull();
   });
 
-  test("the starter and a plausible wrong answer each get advice of their own", async ({ expect }) => {
+  test("the starter and a plausible wrong answer each get advice of their own", async ({
+    expect,
+  }) => {
     const advice = [await judge("starter.ts"), await judge("wrong-answer.ts")];
     // These openings are the harness's, for code that broke before the check could judge it.
     const fromTheCheck = expect.stringMatching(/^(?!Your (code|file|server) failed|Your code )/);

@@ -33,11 +33,17 @@ test("--solution says where the solution is", async () => {
   expect(run).toEqual(saying(0, `read: ${EXERCISE}/solution.ts`));
 });
 
-test.each([[[]], [["--hint"]]])("a checkout that cannot be written to is named %j", async (flags) => {
-  // A file in the folder's place stops root too, which a read-only folder does not.
-  const run = await newCopy({ work: "" }).run(["exercise", "1", ...flags]);
-  expect([run.code, run.stderr]).toEqual([2, expect.stringMatching(/^Cannot write work[^\n]+\n$/)]);
-});
+test.each([[[]], [["--hint"]]])(
+  "a checkout that cannot be written to is named %j",
+  async (flags) => {
+    // A file in the folder's place stops root too, which a read-only folder does not.
+    const run = await newCopy({ work: "" }).run(["exercise", "1", ...flags]);
+    expect([run.code, run.stderr]).toEqual([
+      2,
+      expect.stringMatching(/^Cannot write work[^\n]+\n$/),
+    ]);
+  },
+);
 
 test.each([
   ["const = 1", `does not compile.\n${WORK}:1:7: `],
