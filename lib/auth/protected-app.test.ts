@@ -103,7 +103,7 @@ describe("scopes", () => {
       expect(await bareCall(shop.url, token, name)).toMatch(/^403 access_denied/);
     }
     const response = await bareRequest(shop.url, token, "tasks/get");
-    expect([response.status, response.headers.get("WWW-Authenticate")]).toEqual([403, null]);
+    expect([response.status, response.headers.get("WWW-Authenticate")]).toEqual([404, null]);
   });
 
   test("the body decides, not the Mcp-Name header, and a batch is refused", async () => {

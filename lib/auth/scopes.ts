@@ -1,5 +1,5 @@
 // The scopes that each request needs. Whatever is not listed here is refused.
-import type { ScopedMessage } from "../patterns/require-token.ts";
+import type { Needs, ScopedMessage } from "../patterns/require-token.ts";
 
 /** What a client is told to ask for first. It steps up for the rest. */
 export const STARTING_SCOPES = ["orders:read", "stock:read"];
@@ -32,14 +32,13 @@ const METHOD_SCOPES = new Map([
   ["notifications/cancelled", []],
 ]);
 
-/** The scopes that a message needs, or undefined if no scope allows it. */
-export function scopesFor({ method, params }: ScopedMessage): string[] | undefined {
-  if (method === "tools/call") return TOOL_SCOPES.get(params?.name ?? "");
+export function scopesFor({ method, params }: ScopedMessage): Needs {
+  if (method === "tools/call") return TOOL_SCOPES.get(params?.name ?? "") ?? "forbidden";
 
   // The SDK serves a subscription by itself, so nothing would check whose order it names.
   const watched = params?.notifications?.resourceSubscriptions ?? [];
   if (method === "subscriptions/listen" && watched.length > 0) {
-    return watched.every((uri) => uri.startsWith("shop://stock/")) ? ["stock:read"] : undefined;
+    return watched.every((uri) => uri.startsWith("shop://stock/")) ? ["stock:read"] : "forbidden";
   }
   return METHOD_SCOPES.get(method);
 }

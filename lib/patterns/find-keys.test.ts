@@ -26,3 +26,25 @@ test("an issuer with no metadata is named, with its answer", async () => {
   await using issuer = await serveOnLoopback({ fetch: () => new Response(null, { status: 404 }) });
   await expect(findKeys(issuer.url)).rejects.toThrow("openid-configuration answered 404");
 });
+
+test.each([
+  ["", "/.well-known/oauth-authorization-server"],
+  ["/tenant", "/.well-known/oauth-authorization-server/tenant"],
+  ["/tenant/", "/.well-known/oauth-authorization-server/tenant"],
+  ["/tenant", "/.well-known/openid-configuration/tenant"],
+  ["/tenant", "/tenant/.well-known/openid-configuration"],
+])("an issuer at %j is found by %s alone", async (path, wellKnown) => {
+  for (const elsewhere of [404, 302, 200]) {
+    await using server = await serveOnLoopback({
+      fetch: (request) =>
+        new URL(request.url).pathname === wellKnown
+          ? Response.json({ issuer: server.url + path, jwks_uri: `${server.url}/keys` })
+          : new Response("<h1>Log in</h1>", { status: elsewhere, headers: { Location: "/" } }),
+    });
+    expect((await findKeys(server.url + path)).pathname).toBe("/keys");
+  }
+});
+
+test("an issuer that is no URL is named", async () => {
+  await expect(findKeys("login.example")).rejects.toThrow("login.example must use HTTPS");
+});

@@ -2,12 +2,9 @@ import { z } from "zod";
 
 const Metadata = z.object({ issuer: z.string(), jwks_uri: z.url() });
 
-/** Asks an OpenID provider where its public keys are. Call it at start-up, to fail early. */
+/** Asks an issuer where its public keys are. Call it at start-up, to fail early. */
 export async function findKeys(issuer: string): Promise<URL> {
-  const url = secure(`${issuer.replace(/\/$/, "")}/.well-known/openid-configuration`);
-  const response = await fetch(url, { redirect: "error", signal: AbortSignal.timeout(30_000) });
-  if (!response.ok) throw new Error(`${url.href} answered ${response.status}.`);
-  const metadata = Metadata.parse(await response.json());
+  const metadata = await findMetadata(secure(issuer));
 
   // An issuer is a name, compared letter for letter. Every token would fail on this difference.
   if (metadata.issuer !== issuer) {
@@ -17,10 +14,31 @@ export async function findKeys(issuer: string): Promise<URL> {
   return secure(metadata.jwks_uri);
 }
 
+/** OpenID Connect puts its well-known part after the issuer's path, and RFC 8414 before it. */
+async function findMetadata({ origin, pathname }: URL): Promise<z.infer<typeof Metadata>> {
+  const path = pathname.replace(/\/$/, "");
+  const addresses = new Set([
+    `${origin}${path}/.well-known/openid-configuration`,
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+    `${origin}/.well-known/openid-configuration${path}`,
+  ]);
+  const answers: string[] = [];
+  for (const address of addresses) {
+    const signal = AbortSignal.timeout(30_000);
+    const response = await fetch(address, { redirect: "manual", signal }).catch((cause) => {
+      throw new Error(`Could not reach ${address}.`, { cause });
+    });
+    const metadata = Metadata.safeParse(await response.json().catch(() => undefined)).data;
+    if (response.ok && metadata) return metadata;
+    answers.push(`${address} answered ${response.status}`);
+  }
+  throw new Error(`Found no metadata with an issuer and a jwks_uri: ${answers.join("; ")}.`);
+}
+
 /** Whoever can change the keys on their way here can sign any token. */
 function secure(address: string): URL {
-  const url = new URL(address);
-  const loopback = url.protocol === "http:" && ["127.0.0.1", "localhost"].includes(url.hostname);
-  if (url.protocol !== "https:" && !loopback) throw new Error(`${url.href} must use HTTPS.`);
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  const loopback = url?.protocol === "http:" && ["127.0.0.1", "localhost"].includes(url.hostname);
+  if (url?.protocol !== "https:" && !loopback) throw new Error(`${address} must use HTTPS.`);
   return url;
 }

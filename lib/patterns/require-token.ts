@@ -3,7 +3,10 @@ import {
   type AuthInfo,
   bearerAuthChallengeResponse,
   getOAuthProtectedResourceMetadataUrl,
+  isJSONRPCResponse,
+  isLegacyRequest,
   type McpHttpHandler,
+  METHOD_NOT_FOUND,
   OAuthError,
   OAuthErrorCode,
   type OAuthTokenVerifier,
@@ -14,15 +17,20 @@ import { z } from "zod";
 
 /** The parts of a request or a notification that decide its scopes. */
 export const ScopedMessage = z.object({
+  id: z.union([z.string(), z.number()]).optional(),
   method: z.string(),
   params: z
     .object({
       name: z.string().optional(),
+      uri: z.string().optional(),
       notifications: z.object({ resourceSubscriptions: z.array(z.string()).optional() }).optional(),
     })
     .optional(),
 });
 export type ScopedMessage = z.infer<typeof ScopedMessage>;
+
+/** The scopes that a message needs, "forbidden" if none will do, or undefined for no such method. */
+export type Needs = string[] | "forbidden" | undefined;
 
 export interface TokenPolicy {
   /** The MCP endpoint as clients see it. */
@@ -32,8 +40,7 @@ export interface TokenPolicy {
   verifier: OAuthTokenVerifier;
   /** What a client is told to ask for first. It steps up for the rest. */
   startingScopes: string[];
-  /** The scopes that a message needs, or undefined if no scope allows it. */
-  scopesFor: (message: ScopedMessage) => string[] | undefined;
+  scopesFor: (message: ScopedMessage) => Needs;
   /** Why the owner of a valid token is not served at all, if they are not. */
   whyUnwelcome?: (authInfo: AuthInfo) => string | undefined;
 }
@@ -53,13 +60,15 @@ export function requireToken(handler: McpHttpHandler, policy: TokenPolicy): McpH
         const hints = { requiredScopes: startingScopes, resourceMetadataUrl };
         return bearerAuthChallengeResponse(error, hints);
       }
-      if (request.method !== "POST") {
-        return new Response(null, { status: 405, headers: { Allow: "POST" } });
-      }
-      // The handler gets the very body that was judged, and does not parse it again.
-      return (
-        refusalOf(parsedBody, authInfo, policy) ?? handler.fetch(request, { authInfo, parsedBody })
-      );
+      const unwelcome = policy.whyUnwelcome?.(authInfo);
+      if (unwelcome) return refusal(403, unwelcome);
+
+      // A 2025 session listens with GET and ends with DELETE. Neither carries a message.
+      if (request.method !== "POST") return handler.fetch(request, { authInfo });
+
+      // The handler gets the very body that was checked, and does not parse it again.
+      const refused = await refusalOf(request, parsedBody, authInfo, policy);
+      return refused ?? handler.fetch(request, { authInfo, parsedBody });
     },
   };
 }
@@ -68,20 +77,36 @@ export function requireToken(handler: McpHttpHandler, policy: TokenPolicy): McpH
 export function serveResourceMetadata(app: Hono, policy: TokenPolicy): void {
   const { resource, issuer, startingScopes } = policy;
   app.get(new URL(getOAuthProtectedResourceMetadataUrl(resource)).pathname, (c) =>
-    c.json({ resource, authorization_servers: [issuer], scopes_supported: startingScopes }),
+    c.json({
+      resource: resource.pathname === "/" ? resource.origin : resource.href,
+      authorization_servers: [issuer],
+      scopes_supported: startingScopes,
+    }),
   );
 }
 
-/** The answer to a request that a valid token does not allow. */
-function refusalOf(body: unknown, authInfo: AuthInfo, policy: TokenPolicy): Response | undefined {
-  const unwelcome = policy.whyUnwelcome?.(authInfo);
-  if (unwelcome) return refusal(403, unwelcome);
+/** The subject of a verified token: the user, or the machine, that it speaks for. */
+export function subjectOf(authInfo: AuthInfo | undefined): string {
+  const subject = authInfo?.extra?.sub;
+  if (typeof subject !== "string") throw new Error("A request came with no verified subject.");
+  return subject;
+}
 
+/** The answer to a message that a valid token does not allow. */
+async function refusalOf(
+  request: Request,
+  body: unknown,
+  authInfo: AuthInfo,
+  policy: TokenPolicy,
+): Promise<Response | undefined> {
+  // A 2025 client answers a question from the server, in a call that has been allowed already.
+  if (isJSONRPCResponse(body)) return undefined;
   const message = ScopedMessage.safeParse(body).data;
-  if (!message) return refusal(400, "Send one JSON-RPC request or notification");
+  if (!message) return refusal(400, "Send one JSON-RPC message");
 
   const requiredScopes = policy.scopesFor(message);
-  if (!requiredScopes) return refusal(403, "No scope allows this tool or request");
+  if (!requiredScopes) return noSuchMethod(message, await isLegacyRequest(request, body));
+  if (requiredScopes === "forbidden") return refusal(403, "No scope allows this tool or request");
   if (requiredScopes.every((scope) => authInfo.scopes.includes(scope))) return undefined;
 
   const why = `This needs the scope ${requiredScopes.join(" ")}`;
@@ -89,6 +114,14 @@ function refusalOf(body: unknown, authInfo: AuthInfo, policy: TokenPolicy): Resp
     requiredScopes,
     resourceMetadataUrl: authInfo.resourceMetadataUrl,
   });
+}
+
+/** Answers as a server without the method would. The handler, which may have it, is not asked. */
+function noSuchMethod({ id }: ScopedMessage, isFrom2025: boolean): Response {
+  if (id === undefined) return new Response(null, { status: 202 });
+  const error = { code: METHOD_NOT_FOUND, message: "Method not found, or not open to any scope" };
+  // To a 2025 client, 404 would mean that its session has ended.
+  return Response.json({ jsonrpc: "2.0", id, error }, { status: isFrom2025 ? 200 : 404 });
 }
 
 /** It carries no challenge, because signing in again would not help. */

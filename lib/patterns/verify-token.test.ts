@@ -1,10 +1,12 @@
 // The authorization server will not issue most of these tokens, so they are signed with its key.
 import { OAuthError } from "@modelcontextprotocol/server";
 import { generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
 import { serveOnLoopback } from "../loopback.ts";
 import { startAuthorizationServer } from "../auth/demo/authorization-server.ts";
+import { PROVIDERS, RESOURCE, startSigner } from "../auth/demo/provider-shapes.ts";
 import { findKeys } from "./find-keys.ts";
+import { TokenSettings } from "./token-settings.ts";
 import { createVerifier } from "./verify-token.ts";
 
 const auth = await startAuthorizationServer();
@@ -37,16 +39,18 @@ test.each([
   ["for a longer audience", () => sign({ aud: `${resource.href}2` }), "is for urn:shop:mcp2"],
   ["for no audience", () => sign({ aud: undefined }), "not for urn:shop:mcp"],
   ["from the issuer with a slash", () => sign({ iss: `${auth.issuer}/` }), `${auth.issuer}/, not`],
-  ["typed like an ID token", () => sign({}, { typ: "JWT" }), "typ is missing or wrong"],
-  ["with a list for a scope", () => sign({ scope: ["a"] }), "malformed"],
+  ["typed like an ID token", () => sign({}, { typ: "JWT" }), "lacks the mark"],
+  ["with a number for a scope", () => sign({ scope: 1 }), "malformed"],
+  ["for no client", () => sign({ client_id: undefined }), "missing or malformed"],
+  ["for an empty subject", () => sign({ sub: "" }), "missing or malformed"],
   ["signed with another key", () => sign({}, {}, otherKey), "signature"],
   ["naming an unknown key", () => sign({}, { kid: "other" }, otherKey), "signature"],
   [
     "signed with a shared secret",
     () => sign({}, { alg: "HS256" }, new Uint8Array(32)),
-    "signature",
+    "algorithm",
   ],
-  ["unsigned", () => new UnsecuredJWT(good).encode(), "signature"],
+  ["unsigned", () => new UnsecuredJWT(good).encode(), "algorithm"],
   ["in three parts of nothing", () => "a.b.c", "not a JWT"],
 ])("a token that is %s is invalid", async (_what, make, why) => {
   const token = await make();
@@ -64,4 +68,91 @@ test("keys out of reach are logged, and not blamed on the token", async () => {
   expect(error).toBeInstanceOf(Error);
   expect(error).not.toBeInstanceOf(OAuthError);
   expect(log).toHaveBeenCalledOnce();
+});
+
+const signer = await startSigner();
+afterAll(() => signer.close());
+const verifierWith = (settings, url = RESOURCE) =>
+  createVerifier(signer.issuer, signer.keysUrl, url, settings);
+const refused = { code: "invalid_token" };
+const marks = TokenSettings.shape.tokenMark.unwrap().options;
+
+describe.each(Object.entries(PROVIDERS))("%s", (_name, { typ, accessToken, idToken, settings }) => {
+  test("its access token needs its settings, and gives its client and scopes", async () => {
+    const token = await signer.sign(accessToken, { typ });
+    await expect(verifierWith({}).verifyAccessToken(token)).rejects.toMatchObject(refused);
+    expect(await verifierWith(settings).verifyAccessToken(token)).toMatchObject({
+      clientId: accessToken.azp ?? accessToken.cid,
+      scopes: ["orders:read", "stock:read"],
+      resource: RESOURCE,
+    });
+  });
+
+  test.each(marks)("with %s, its ID token is refused, even for our audience", async (tokenMark) => {
+    const audience = [idToken.aud].flat()[0];
+    const lookalikes = [
+      {},
+      { azp: audience },
+      { client_id: audience, cid: audience },
+      { azp: audience, scope: "orders:read", nonce: "n" },
+      { azp: audience, scp: ["orders:read"], at_hash: "h" },
+      { azp: audience, scope: "orders:read", typ: "ID" },
+    ];
+    const withMark = verifierWith({ tokenMark, audience });
+    for (const added of lookalikes) {
+      const token = await signer.sign({ ...idToken, ...added }, { typ });
+      await expect(withMark.verifyAccessToken(token)).rejects.toThrow("lacks the mark");
+    }
+  });
+
+  test.each(marks)("with %s, another audience or no signature is refused", async (tokenMark) => {
+    const withMark = verifierWith({ ...settings, tokenMark });
+    const elsewhere = await signer.sign({ ...accessToken, aud: "other" }, { typ: "at+jwt" });
+    await expect(withMark.verifyAccessToken(elsewhere)).rejects.toThrow("is for other");
+
+    const claims = (await signer.sign(accessToken)).split(".")[1];
+    const header = Buffer.from('{"alg":"none","typ":"at+jwt"}').toString("base64url");
+    await expect(withMark.verifyAccessToken(`${header}.${claims}.`)).rejects.toThrow("algorithm");
+  });
+});
+
+const plain = { aud: RESOURCE.href, client_id: "h" };
+
+test.each(marks)("with %s, a JWT of another type is refused", async (tokenMark) => {
+  const claims = { ...plain, typ: "Bearer", scope: "a" };
+  const token = await signer.sign(claims, { typ: "oauth-id-jag+jwt" });
+  await expect(verifierWith({ tokenMark }).verifyAccessToken(token)).rejects.toThrow("mark");
+});
+
+test("PS256 is accepted by a setting, which then shuts RS256 out", async () => {
+  const ps256 = await signer.sign(plain, { typ: "at+jwt", alg: "PS256" });
+  const rs256 = await signer.sign(plain, { typ: "at+jwt" });
+  const onlyPs256 = verifierWith({ algorithms: ["PS256"] });
+  await expect(verifierWith({}).verifyAccessToken(ps256)).rejects.toThrow("algorithm");
+  await expect(onlyPs256.verifyAccessToken(rs256)).rejects.toThrow("algorithm");
+  expect(await onlyPs256.verifyAccessToken(ps256)).toMatchObject({ clientId: "h", scopes: [] });
+});
+
+test.each([
+  ["https://mcp.example", "https://mcp.example", true],
+  ["https://mcp.example", "https://mcp.example/", true],
+  ["https://mcp.example", "https://mcp.example/mcp", false],
+  ["https://mcp.example/mcp", "https://mcp.example", false],
+  ["https://mcp.example/mcp", "https://mcp.example/", false],
+])("a server at %s accepts a token for %s: %s", async (url, aud, accepted) => {
+  const token = await signer.sign({ ...plain, aud }, { typ: "application/AT+JWT" });
+  const [outcome] = await Promise.allSettled([
+    verifierWith({}, new URL(url)).verifyAccessToken(token),
+  ]);
+  expect(outcome.status).toBe(accepted ? "fulfilled" : "rejected");
+});
+
+test.each([
+  { audience: "" },
+  { algorithms: [] },
+  { algorithms: ["none"] },
+  { algorithms: ["HS256"] },
+  { tokenMark: "none" },
+])("the settings %j make no verifier", (settings) => {
+  expect(() => verifierWith(settings)).toThrow(Object.keys(settings)[0]);
 });
