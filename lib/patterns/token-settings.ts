@@ -2,9 +2,18 @@
 import { z } from "zod";
 
 /** Public-key algorithms only. With `none` anyone could sign, and with `HS256` any verifier. */
-export const Algorithm = z.enum([
-  ...["RS256", "RS384", "RS512", "PS256", "PS384", "PS512"],
-  ...["ES256", "ES384", "ES512", "EdDSA", "Ed25519"],
+const Algorithm = z.enum([
+  "RS256",
+  "RS384",
+  "RS512",
+  "PS256",
+  "PS384",
+  "PS512",
+  "ES256",
+  "ES384",
+  "ES512",
+  "EdDSA",
+  "Ed25519",
 ]);
 
 export const TokenSettings = z.object({

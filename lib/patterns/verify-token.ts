@@ -65,7 +65,8 @@ function refuse(error: unknown, issuer: string, audience: string): never {
     // The signature has passed by now, so these values are the authorization server's.
     const { iss, aud } = error.payload;
     if (error.claim === "iss") throw invalid(`The token is from ${iss}, not from ${issuer}`);
-    if (error.claim === "aud") throw invalid(`The token is for ${String(aud)}, not for ${audience}`);
+    if (error.claim === "aud")
+      throw invalid(`The token is for ${String(aud)}, not for ${audience}`);
     throw invalid(`The token's ${error.claim} is missing or wrong`);
   }
   if (error instanceof errors.JOSEAlgNotAllowed) {
