@@ -53,7 +53,7 @@ test("every byte passes unchanged, while the log is limited, redacted and privat
   expect(readLog(log).filter((entry) => entry.from === "server")).toMatchObject([
     { message: { method: "é", params: { api_key: "[redacted]" } } },
     { event: "omitted", bytes: 2 ** 21 },
-    { event: "omitted", why: "nested deeper than 100 levels" },
+    { event: "omitted", why: "nested deeper than 127 levels" },
     { event: "text" },
   ]);
   expect(readFileSync(log, "utf8")).not.toContain("hunter2");

@@ -1,11 +1,10 @@
 // A target is any server. Every command names one in the same way, and reads it here.
 import type { Command } from "commander";
 import { UsageError } from "#lib/system/usage-error";
+import type { Target } from "#lib/wire/connect-target";
 import { httpUrl, repeated } from "./options.ts";
 
-export type Target =
-  | { command: string; args: string[]; env: Record<string, string> }
-  | { url: string; headers: Record<string, string> };
+export type { Target };
 
 export interface TargetOptions {
   env?: string[];
