@@ -16,7 +16,8 @@ export function boundedFetch(onBroken: (what: string) => void): FetchLike {
       throw new Error(what);
     };
     const messages = splitBody(response.headers.get("Content-Type") ?? "", limit, ({ text }) => {
-      if (text && nestsTooDeeply(text)) refuse(`sent JSON nested deeper than ${MAX_NESTING} levels`);
+      if (text && nestsTooDeeply(text))
+        refuse(`sent JSON nested deeper than ${MAX_NESTING} levels`);
     });
     const check = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {

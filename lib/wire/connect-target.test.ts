@@ -5,7 +5,11 @@ import { serveOnLoopback } from "../loopback.ts";
 import { connectTarget } from "./connect-target.ts";
 
 const OLD_SERVER = fileURLToPath(new URL("testing/old-server.mjs", import.meta.url));
-const node = (...args) => ({ command: process.execPath, args, env: { SHOP_KEY: "hunter2hunter2" } });
+const node = (...args) => ({
+  command: process.execPath,
+  args,
+  env: { SHOP_KEY: "hunter2hunter2" },
+});
 
 const handler = createMcpHandler(() => {
   const server = new McpServer({ name: "new", version: "1" });

@@ -31,7 +31,9 @@ const START_FAILURES: Record<string, string> = {
 };
 
 export function explainFailure(error: unknown, target: Target, seen: Seen): TargetError {
-  const secrets = Object.values("url" in target ? target.headers : target.env).filter((value) => value.length >= 8);
+  const secrets = Object.values("url" in target ? target.headers : target.env).filter(
+    (value) => value.length >= 8,
+  );
   const hide = (text = ""): string => redactText(text, secrets).trim();
 
   const lines = [shorten(hide(describe(error, target, seen)), 1_000)];
