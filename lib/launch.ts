@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 
 /** A program to start, in the shape that the SDK's stdio transport takes. */
 export interface Launch {
@@ -8,8 +7,8 @@ export interface Launch {
   env?: Record<string, string>;
 }
 
-// A bare "tsx" would be looked up from the child's working folder, which can be anywhere.
-const TSX = pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm")).href;
+// This registers tsx. A bare "tsx" would be looked up from the child's folder, which can be anywhere.
+const TSX = new URL("system/quick-start.js", import.meta.url).href;
 
 /**
  * The command that runs a TypeScript file in one process of this same Node.js. `npx tsx` would put

@@ -7,6 +7,7 @@ import { onEachChange } from "../shared/watch.ts";
 import { type Example, readChapters } from "../../workbook/contents.ts";
 import { inWorkbook } from "../../workbook/paths.ts";
 import { selectExamples } from "../../workbook/select.ts";
+import { changedExamples } from "./changed.ts";
 import { judgeExample, type JudgeOptions } from "./judge-example.ts";
 import { judgeDocs, judgeLesson, judgeOrphans, refreshQuoting } from "./judge-files.ts";
 import { Report } from "./report.ts";
@@ -20,6 +21,7 @@ export const command = new Command("verify")
   .option("--jobs <n>", "examples to run at once (default: one for each core)", wholeNumber(1, 64))
   .option("--repeat <n>", "run each example this many times", wholeNumber(1, 1000), 1)
   .option("--timeout <seconds>", "the limit for one run", seconds, 90)
+  .option("--changed", "run only the examples that uncommitted changes can affect")
   .option("--bail", "start no more examples after a failure")
   .option("--watch", "verify again when a file changes")
   .option("--json", "print a JSON report")
@@ -27,6 +29,7 @@ export const command = new Command("verify")
 
 interface VerifyOptions extends JudgeOptions {
   jobs?: number;
+  changed?: boolean;
   bail?: boolean;
   watch?: boolean;
   json?: boolean;
@@ -49,7 +52,8 @@ async function verifyOnce(filters: string[], options: VerifyOptions): Promise<vo
   const report = new Report(options.json === true);
   const update = options.update === true;
 
-  for (const pending of startExamples(selected, options, report)) report.add(await pending);
+  const toRun = options.changed ? await changedExamples(selected) : selected;
+  for (const pending of startExamples(toRun, options, report)) report.add(await pending);
 
   const touched = chapters.filter(({ name }) => selected.some(({ chapter }) => chapter === name));
   const whole = filters.length === 0;
