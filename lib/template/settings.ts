@@ -1,0 +1,62 @@
+// Every setting is an environment variable. The README describes them.
+import { z } from "zod";
+
+const LOOPBACK = ["127.0.0.1", "localhost", "::1", "[::1]"];
+
+const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+const count = z.coerce.number("must be a number").int("must be whole").positive("must be above 0");
+const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+
+const Environment = z.object({
+  API_URL: address,
+  // With a line break in it, fetch would refuse the header and quote the key in the log.
+  API_KEY: z
+    .string("must be set")
+    .trim()
+    .regex(/^[ -~]+$/, "must be one line of ASCII text"),
+  API_TIMEOUT_MS: count.max(600_000, "must be at most 600000").default(5_000),
+  CALLS_PER_MINUTE: count.default(6_000),
+  BIND_ADDRESS: z.string().min(1, "must not be empty").default("127.0.0.1"),
+  PUBLIC_URL: address.transform((text) => new URL(text)).optional(),
+  ALLOWED_HOSTS: list.pipe(z.array(z.hostname("must be names, with no port"))).default([]),
+  OAUTH_ISSUER: address.optional(),
+  ALLOW_NO_TOKEN: z.stringbool("must be true or false").default(false),
+  REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// address" }).optional(),
+  STATE_KEY: z.string().min(32, "must have at least 32 characters").optional(),
+});
+export type Settings = z.infer<typeof Environment>;
+
+/** Throws an error that names the variable, if one is missing or wrong. */
+export function readSettings(env: Record<string, string | undefined>): Settings {
+  const { data: settings, error } = Environment.safeParse(env);
+  if (error)
+    throw new Error(error.issues.map((i) => `${String(i.path[0])} ${i.message}`).join("; "));
+
+  const { OAUTH_ISSUER, PUBLIC_URL, REDIS_URL, STATE_KEY } = settings;
+  if (OAUTH_ISSUER && !PUBLIC_URL) throw new Error("OAUTH_ISSUER needs PUBLIC_URL");
+  if (REDIS_URL && !STATE_KEY)
+    throw new Error("REDIS_URL needs STATE_KEY, the same on each replica");
+  // A key that outlives the claims would let a used confirmation work again.
+  if (STATE_KEY && !REDIS_URL) throw new Error("STATE_KEY needs REDIS_URL");
+
+  // A proxy makes a server public too, even if the server binds only 127.0.0.1.
+  const open = [settings.BIND_ADDRESS, ...hostsOf(settings)].find((at) => !LOOPBACK.includes(at));
+  if (open && !OAUTH_ISSUER && !settings.ALLOW_NO_TOKEN) {
+    const fix = "Set OAUTH_ISSUER, or if something else checks callers, ALLOW_NO_TOKEN=true";
+    throw new Error(`anyone who reaches ${open} could use the API's key. ${fix}`);
+  }
+  return settings;
+}
+
+/** The names that a request's `Host` and `Origin` may have. */
+export function hostsOf({ PUBLIC_URL, ALLOWED_HOSTS }: Settings): string[] {
+  const others = ALLOWED_HOSTS.map((name) => name.toLowerCase());
+  return [...(PUBLIC_URL ? [PUBLIC_URL.hostname] : LOOPBACK), ...others];
+}
+
+/** For `catch`, when what a setting names turns out not to work. */
+export function blame(setting: keyof Settings): (error: Error) => never {
+  return (error) => {
+    throw new Error(`${setting} does not work: ${error.message || String(error)}`);
+  };
+}

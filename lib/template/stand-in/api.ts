@@ -1,0 +1,29 @@
+// A stand-in for your API, for `npm start` and the tests. The build does not hold it.
+import { Hono } from "hono";
+import { z } from "zod";
+
+const NewIssue = z.object({ title: z.string(), body: z.string() });
+
+/** A small issue tracker. Like many APIs, it has no idempotency keys. */
+export function standInApi(): Hono {
+  const issues = [
+    { number: 2, title: "Export drops the last row", state: "open", body: "Seen with 1,000 rows." },
+    { number: 1, title: "Login page is slow", state: "closed", body: "It takes 8 s to load." },
+  ];
+  return new Hono()
+    .get("/labels", (c) => c.json([{ name: "bug", description: "Something does not work" }]))
+    .get("/issues", (c) => {
+      const { state = "open", page = "1" } = c.req.query();
+      const found = issues.filter((issue) => state === "all" || issue.state === state);
+      return c.json(found.slice((Number(page) - 1) * 20, Number(page) * 20));
+    })
+    .get("/issues/:number", (c) => {
+      const issue = issues.find(({ number }) => String(number) === c.req.param("number"));
+      return issue ? c.json(issue) : c.notFound();
+    })
+    .post("/issues", async (c) => {
+      const issue = { ...NewIssue.parse(await c.req.json()), number: issues.length + 1 };
+      issues.unshift({ ...issue, state: "open" });
+      return c.json(issues[0], 201);
+    });
+}

@@ -1,0 +1,15 @@
+import { createServer } from "node:http";
+import { getRequestListener } from "@hono/node-server";
+import { bind } from "../../patterns/bind.ts";
+import { standInApi } from "./api.ts";
+
+/** Serves a fresh stand-in until the process ends, and returns the settings that point at it. */
+export async function serveStandIn(
+  api: { fetch: (request: Request) => Response | Promise<Response> } = standInApi(),
+): Promise<{ API_URL: string; API_KEY: string }> {
+  const answer = getRequestListener(api.fetch, { overrideGlobalObjects: false });
+  const server = createServer((request, response) => void answer(request, response));
+  // Neither the server nor its connections keep the process alive.
+  server.unref().on("connection", (socket) => socket.unref());
+  return { API_URL: await bind(server, 0, "127.0.0.1"), API_KEY: "stand-in" };
+}

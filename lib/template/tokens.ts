@@ -1,0 +1,22 @@
+// Which tokens the server accepts, and the scope that each request needs.
+import { findKeys } from "../patterns/find-keys.ts";
+import type { ScopedMessage, TokenPolicy } from "../patterns/require-token.ts";
+import { createVerifier } from "../patterns/verify-token.ts";
+import { READ_SCOPE, TOOLS } from "./catalog.ts";
+import { blame, type Settings } from "./settings.ts";
+
+/** Undefined when OAUTH_ISSUER is not set. */
+export async function tokenPolicy(settings: Settings): Promise<TokenPolicy | undefined> {
+  const { OAUTH_ISSUER: issuer, PUBLIC_URL: resource } = settings;
+  if (!issuer || !resource) return undefined;
+  const keys = await findKeys(issuer).catch(blame("OAUTH_ISSUER"));
+  const verifier = createVerifier(issuer, keys, resource);
+  return { issuer, resource, verifier, startingScopes: [READ_SCOPE], scopesFor };
+}
+
+/** A tool that is not in the catalog is refused. No other request changes anything. */
+function scopesFor({ method, params }: ScopedMessage): string[] | undefined {
+  if (method !== "tools/call") return [READ_SCOPE];
+  const tool = TOOLS.find(({ name }) => name === params?.name);
+  return tool && [tool.scope];
+}

@@ -1,0 +1,71 @@
+// Flow tests: a real client calls the real server, which calls a fresh stand-in API.
+import type { ElicitResult } from "@modelcontextprotocol/client";
+import { expect, onTestFinished, test } from "vitest";
+import { connectTestClient } from "../../patterns/test-client.ts";
+import { buildServer } from "../server.ts";
+import { createServices } from "../services.ts";
+import { readSettings } from "../settings.ts";
+import { serveStandIn } from "../stand-in/serve.ts";
+
+const YES: ElicitResult = { action: "accept", content: { confirm: true } };
+
+/** A client whose user gives `answer` to every question. */
+async function connect(answer: ElicitResult = YES) {
+  const services = await createServices(readSettings(await serveStandIn()));
+  const capabilities = { elicitation: { form: {} } };
+  const client = await connectTestClient(() => buildServer(services), { capabilities });
+  onTestFinished(() => client.close());
+
+  const questions: string[] = [];
+  client.setRequestHandler("elicitation/create", ({ params }) => {
+    questions.push(params.message);
+    return answer;
+  });
+  const call = (name: string, args = {}) => client.callTool({ name, arguments: args });
+  return { client, call, questions };
+}
+
+test("an issue that is listed can be read", async () => {
+  const { call } = await connect();
+  const issue = { number: 2, title: "Export drops the last row", state: "open" };
+  expect((await call("list_issues")).structuredContent).toEqual({ issues: [issue] });
+  expect((await call("get_issue", { number: 2 })).structuredContent).toEqual({
+    ...issue,
+    body: "Seen with 1,000 rows.",
+  });
+});
+
+test("an unknown issue is an error that the model can act on", async () => {
+  const { call } = await connect();
+  expect(await call("get_issue", { number: 99 })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining("no such record") }],
+  });
+});
+
+test("an issue is created once the user has seen it and said yes", async () => {
+  const { call, questions } = await connect(YES);
+  const issue = { title: "Search ignores accents", body: "Try café." };
+  const created = await call("create_issue", issue);
+
+  expect(questions).toEqual([`Create this issue? ${JSON.stringify(issue)}`]);
+  expect(created.structuredContent).toEqual({ number: 3, title: issue.title });
+  expect((await call("get_issue", { number: 3 })).structuredContent).toMatchObject(issue);
+});
+
+test.each<ElicitResult>([
+  { action: "decline" },
+  { action: "cancel" },
+  { action: "accept", content: { confirm: false } },
+])("nothing is created on %j", async (answer) => {
+  const { call, questions } = await connect(answer);
+  expect((await call("create_issue", { title: "No" })).isError).toBe(true);
+  expect(questions).toHaveLength(1);
+  expect((await call("get_issue", { number: 3 })).isError).toBe(true);
+});
+
+test("the labels are a resource", async () => {
+  const { client } = await connect();
+  const { contents } = await client.readResource({ uri: "tracker://labels" });
+  expect(contents).toMatchObject([{ text: expect.stringContaining('"name":"bug"') }]);
+});
