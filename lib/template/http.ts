@@ -3,7 +3,7 @@ import { type AuthInfo, createMcpHandler } from "@modelcontextprotocol/server";
 import { mountHandler } from "../patterns/http-app.ts";
 import type { HttpApp } from "../patterns/listen.ts";
 import { logError } from "../patterns/log-error.ts";
-import { requireToken, serveResourceMetadata } from "../patterns/require-token.ts";
+import { requireToken, serveResourceMetadata, subjectOf } from "../patterns/require-token.ts";
 import { buildServer } from "./server.ts";
 import type { Services } from "./services.ts";
 import { hostsOf, type Settings } from "./settings.ts";
@@ -29,5 +29,5 @@ export async function createHttpApp(services: Services, settings: Settings): Pro
 
 /** With no token check, all requests count as one caller's. */
 function callerOf(authInfo?: AuthInfo): string {
-  return authInfo ? String(authInfo.extra?.sub) : "anonymous";
+  return authInfo ? subjectOf(authInfo) : "anonymous";
 }

@@ -1,5 +1,6 @@
 // Every setting is an environment variable. The README describes them.
 import { z } from "zod";
+import { readTokenSettings, type TokenSettings } from "../patterns/token-settings.ts";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1", "[::1]"];
 
@@ -24,7 +25,7 @@ const Environment = z.object({
   REDIS_URL: z.url({ protocol: /^rediss?$/, error: "must be a redis:// address" }).optional(),
   STATE_KEY: z.string().min(32, "must have at least 32 characters").optional(),
 });
-export type Settings = z.infer<typeof Environment>;
+export type Settings = z.infer<typeof Environment> & { tokens: TokenSettings };
 
 /** Throws an error that names the variable, if one is missing or wrong. */
 export function readSettings(env: Record<string, string | undefined>): Settings {
@@ -45,11 +46,11 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
     const fix = "Set OAUTH_ISSUER, or if something else checks callers, ALLOW_NO_TOKEN=true";
     throw new Error(`anyone who reaches ${open} could use the API's key. ${fix}`);
   }
-  return settings;
+  return { ...settings, tokens: readTokenSettings(env) };
 }
 
 /** The names that a request's `Host` and `Origin` may have. */
-export function hostsOf({ PUBLIC_URL, ALLOWED_HOSTS }: Settings): string[] {
+export function hostsOf({ PUBLIC_URL, ALLOWED_HOSTS }: z.infer<typeof Environment>): string[] {
   const others = ALLOWED_HOSTS.map((name) => name.toLowerCase());
   return [...(PUBLIC_URL ? [PUBLIC_URL.hostname] : LOOPBACK), ...others];
 }
