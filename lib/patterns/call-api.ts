@@ -1,5 +1,5 @@
 // Calls an HTTP API within bounds: in one of a few slots, with a timeout, and cancellable.
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 
 export interface ApiSettings {
   /** The base address. A request's path is added to it. */
@@ -8,6 +8,8 @@ export interface ApiSettings {
   headers?: Record<string, string>;
   /** How many requests may be open at once. */
   slots?: number;
+  /** How many of those one named caller may hold. By default, half. */
+  slotsPerCaller?: number;
   /** How long the API may take over its whole answer. */
   timeoutMs?: number;
   /** How long a request may wait for a slot. By default, as long as `timeoutMs`. */
@@ -23,6 +25,8 @@ export interface ApiRequest {
   body?: unknown;
   /** The handler's `ctx.mcpReq.signal`. */
   signal?: AbortSignal;
+  /** Whom it is for, if the server can tell its callers apart. */
+  caller?: string;
 }
 
 const SILENCES = {
@@ -47,7 +51,7 @@ export function connectToApi<Answer>(
   read: (response: Response) => Promise<Answer>,
 ): (request: ApiRequest) => Promise<Answer> {
   const { url, slots = 32, timeoutMs = 5_000, waitMs = timeoutMs } = settings;
-  const inSlot = pLimit(slots);
+  const inSlot = createSlots(slots, settings.slotsPerCaller ?? Math.ceil(slots / 2));
 
   async function send(request: ApiRequest, signal: AbortSignal): Promise<Answer> {
     const response = await fetch(url.replace(/\/$/, "") + request.path, {
@@ -71,7 +75,7 @@ export function connectToApi<Answer>(
     request.signal?.addEventListener("abort", cancel);
     let timer = setTimeout(giveUp, waitMs, "busy");
 
-    const answered = inSlot(() => {
+    const answered = inSlot(request.caller, () => {
       stop.signal.throwIfAborted();
       clearTimeout(timer);
       timer = setTimeout(giveUp, timeoutMs, "timeout");
@@ -91,6 +95,23 @@ export function connectToApi<Answer>(
 export function pathSegment(value: string): string {
   if (/^\.{0,2}$/.test(value)) throw new Error(`"${value}" cannot be part of a path.`);
   return encodeURIComponent(value);
+}
+
+/** A named caller queues for their own share first, so their backlog is in no one else's way. */
+function createSlots(slots: number, perCaller: number) {
+  const inSlot = pLimit(slots);
+  const shares = new Map<string, { inShare: LimitFunction; requests: number }>();
+  return async <T>(caller: string | undefined, work: () => Promise<T>): Promise<T> => {
+    if (caller === undefined) return inSlot(work);
+    const share = shares.get(caller) ?? { inShare: pLimit(perCaller), requests: 0 };
+    shares.set(caller, share);
+    share.requests++;
+    try {
+      return await share.inShare(() => inSlot(work));
+    } finally {
+      if (--share.requests === 0) shares.delete(caller);
+    }
+  };
 }
 
 function rejectOnAbort(signal: AbortSignal): Promise<never> {

@@ -1,6 +1,6 @@
 // Puts an MCP app on a socket, and takes it off again without cutting a call short.
 import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { getRequestListener } from "@hono/node-server";
 import type { McpHttpHandler } from "@modelcontextprotocol/server";
@@ -25,23 +25,31 @@ export async function listen(app: HttpApp, port = 0, host = "127.0.0.1"): Promis
     overrideGlobalObjects: false,
   });
   const calls = new Set<ServerResponse>();
-  const subscriptions = new Set<ServerResponse>();
+  const streams = new Set<ServerResponse>();
+  let stopping = false;
 
   const server = createServer((request, response) => {
     // A connection that was busy when the socket closed can still bring a new request.
-    if (!server.listening) return void response.writeHead(503, { Connection: "close" }).end();
-    const open = request.headers["mcp-method"] === "subscriptions/listen" ? subscriptions : calls;
+    if (!server.listening || (stopping && !inSession(request))) {
+      return void response.writeHead(503, { Connection: "close" }).end();
+    }
+    const open = isEndless(request) ? streams : calls;
     open.add(response.on("close", () => open.delete(response)));
     void answer(request, response);
   });
   const url = await bind(server, port, host);
 
   async function shutDown(graceMs = 10_000): Promise<void> {
+    stopping = true;
+    const deadline = Date.now() + graceMs;
+    // A call in a session may be waiting for the user's answer, which comes as a new request.
+    const mayAsk = [...calls].filter((call) => inSession(call.req));
+    if (mayAsk.length > 0) await allEnded(mayAsk, graceMs);
     server.close();
-    await allEnded(calls, graceMs);
-    // A subscription never ends by itself. Closing the handler ends it, and any call that is left.
+    await allEnded([...calls], Math.max(0, deadline - Date.now()));
+    // Closing the handler ends the streams, and any call that is left.
     await app.handler.close();
-    await allEnded(subscriptions, 1_000);
+    await allEnded([...streams], 1_000);
     server.closeAllConnections();
   }
 
@@ -63,8 +71,18 @@ export function stopSignal(): Promise<void> {
   });
 }
 
+function inSession(request: IncomingMessage): boolean {
+  return request.headers["mcp-session-id"] !== undefined;
+}
+
+/** A subscription never ends by itself, and nor does a session's GET stream. */
+function isEndless(request: IncomingMessage): boolean {
+  if (request.method === "GET") return inSession(request);
+  return request.headers["mcp-method"] === "subscriptions/listen";
+}
+
 /** Waits until every response has ended, but no longer than `limitMs`. */
-function allEnded(responses: Set<ServerResponse>, limitMs: number): Promise<unknown> {
-  const ended = Promise.allSettled([...responses].map((response) => once(response, "close")));
+function allEnded(responses: ServerResponse[], limitMs: number): Promise<unknown> {
+  const ended = Promise.allSettled(responses.map((response) => once(response, "close")));
   return Promise.race([ended, sleep(limitMs, undefined, { ref: false })]);
 }

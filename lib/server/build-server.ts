@@ -3,6 +3,7 @@ import { type CacheHint, McpServer, type ServerOptions } from "@modelcontextprot
 import { confirmationState } from "../patterns/confirm.ts";
 import { limitRate } from "../patterns/rate-limit.ts";
 import { ShopClient } from "../shop/client.ts";
+import type { ShopConnection } from "../shop/connection.ts";
 import { registerDraftReply } from "./prompts/draft-reply.ts";
 import { registerOrders } from "./resources/orders.ts";
 import { registerPolicies } from "./resources/policies.ts";
@@ -22,15 +23,21 @@ export interface Caller {
   customerId?: string;
 }
 
+/** With no login, everyone is this one caller. */
+export const ANYONE: Caller = { id: "staff" };
+
 // The lists change only with a release. They are private, as a list can depend on who is asking.
 const LIST_HINT: CacheHint = { ttlMs: 300_000, cacheScope: "private" };
 
 export function buildServer(
   services: Services,
-  caller: Caller = { id: "staff" },
+  caller: Caller = ANYONE,
   options: ServerOptions = {},
 ): McpServer {
-  const shop = new ShopClient(services.shop, caller.customerId);
+  // A caller who has signed in gets a share of the API's slots. ANYONE has no one to share with.
+  const send: ShopConnection = (request) =>
+    services.shop(caller === ANYONE ? request : { ...request, caller: caller.id });
+  const shop = new ShopClient(send, caller.customerId);
   const state = confirmationState(services.stateKey, caller.id);
   const server = new McpServer(
     { name: "fernhill-shop", version: "1.0.0" },

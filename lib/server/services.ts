@@ -1,6 +1,7 @@
 // What outlives a request. Over HTTP a server object serves one request, so these live outside it.
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
+import type { Limits } from "../patterns/bounded-handler.ts";
 import { connectToShop, type ShopConnection } from "../shop/connection.ts";
 import { UsageError } from "../system/usage-error.ts";
 import { createRateLimiter, type RateLimiter } from "../patterns/rate-limit.ts";
@@ -23,6 +24,11 @@ const Environment = z.object({
     .number("must be a number")
     .positive("must be above 0")
     .default(200),
+  SHOP_OPEN_REQUESTS: count.optional(),
+  SHOP_SUBSCRIPTIONS: count.optional(),
+  SHOP_SESSIONS: z.string().trim().regex(/^\d+$/, "must be a whole number").transform(Number).optional(),
+  SHOP_SESSIONS_PER_CALLER: count.optional(),
+  SHOP_SESSION_IDLE_MS: count.optional(),
   SHOP_STATE_KEY: z.string().min(32, "must have at least 32 characters").optional(),
 });
 
@@ -31,6 +37,8 @@ export interface Services {
   rateLimiter: RateLimiter;
   /** Signs round-trip state. Replicas must share it. */
   stateKey: string | Uint8Array;
+  /** What a caller may hold open. One that is not set has its pattern's default. */
+  limits?: Limits;
 }
 
 /** Reads the server's settings, and fails at once, naming the variable, if one is wrong. */
@@ -53,5 +61,14 @@ export function createServices(env: Record<string, string | undefined>): Service
       perSecond: settings.SHOP_RATE_PER_SECOND,
     }),
     stateKey: settings.SHOP_STATE_KEY ?? randomBytes(32),
+    limits: {
+      requests: { perCaller: settings.SHOP_OPEN_REQUESTS },
+      subscriptions: { perCaller: settings.SHOP_SUBSCRIPTIONS },
+      sessions: {
+        total: settings.SHOP_SESSIONS,
+        perCaller: settings.SHOP_SESSIONS_PER_CALLER,
+        idleMs: settings.SHOP_SESSION_IDLE_MS,
+      },
+    },
   };
 }

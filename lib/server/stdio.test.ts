@@ -46,7 +46,7 @@ test("a subscriber hears of a stock change, and the program exits when its input
 
 describe("a 2025 client", () => {
   async function connect(
-    shop,
+    api,
     answer,
     transport = new StdioClientTransport({ ...program, env: api.env }),
   ) {

@@ -113,9 +113,12 @@ describe("over HTTP", () => {
     );
     await old.connect(new Http2025(served.url));
     expect(await old.callTool(LOOK_UP)).toMatchObject(SHIPPED);
-    // With no session, the server has no way to ask a 2025 client.
-    const refused = await old.callTool({ name: "issue_refund", arguments: REFUND });
-    expect(refused).toMatchObject({ isError: true });
+    old.setRequestHandler(ElicitRequestSchema, () => ({
+      action: "accept",
+      content: { confirm: true },
+    }));
+    const paid = await old.callTool({ name: "issue_refund", arguments: REFUND });
+    expect(paid.structuredContent).toMatchObject(REFUND);
   });
 
   test("tells a subscriber when stock changes", async () => {

@@ -1,0 +1,173 @@
+import { EventEmitter, once } from "node:events";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { createMcpHandler, inputRequired, McpServer } from "@modelcontextprotocol/server";
+import { afterEach, expect, test, vi } from "vitest";
+import { z } from "zod";
+import { closing } from "./closing.ts";
+import { mountHandler } from "./http-app.ts";
+import { listen } from "./listen.ts";
+import { withSessions } from "./sessions.ts";
+
+afterEach(() => vi.useRealTimers());
+
+const INITIALIZE = {
+  id: 0,
+  method: "initialize",
+  params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "", version: "" } },
+};
+const PING = { id: 1, method: "ping" };
+
+function serve(limits = {}) {
+  const tool = new EventEmitter();
+  const factory = () => {
+    const server = new McpServer({ name: "test", version: "1" });
+    server.registerTool("ask", {}, (ctx) => {
+      const answer = ctx.mcpReq.inputResponses?.sure;
+      if (answer) return { content: [{ type: "text", text: answer.action }] };
+      const sure = inputRequired.elicit({ message: "Sure?", requestedSchema: z.object({}) });
+      return inputRequired({ inputRequests: { sure } });
+    });
+    server.registerTool("wait", {}, async (ctx) => {
+      tool.emit("started");
+      await once(ctx.mcpReq.signal, "abort");
+      tool.emit("cancelled");
+      return { content: [] };
+    });
+    return server;
+  };
+  const callerOf = (authInfo) => authInfo?.clientId ?? "anyone";
+  const handler = withSessions(createMcpHandler(factory), factory, callerOf, limits);
+
+  function send(caller, id, message, method = "POST") {
+    const headers = {
+      Accept: "application/json, text/event-stream",
+      "Content-Type": "application/json",
+      ...(id && { "Mcp-Session-Id": id }),
+    };
+    return handler.fetch(new Request("http://127.0.0.1/mcp", { method, headers }), {
+      authInfo: { clientId: caller },
+      parsedBody: message && { jsonrpc: "2.0", ...message },
+    });
+  }
+  async function start(caller, message = INITIALIZE) {
+    const response = await send(caller, undefined, message);
+    expect(await response.text()).toContain("serverInfo");
+    return response.headers.get("Mcp-Session-Id");
+  }
+  /** How a ping that names the session is served. */
+  async function served(caller, id) {
+    const response = await send(caller, id, PING);
+    await response.text();
+    if (!response.ok) return response.status;
+    return response.headers.has("Mcp-Session-Id") ? "in session" : "without";
+  }
+  return { tool, handler, fetch: mountHandler(handler).fetch, send, start, served };
+}
+
+async function connectOld(url, answer = () => ({ action: "accept", content: {} })) {
+  const client = new Client({ name: "old", version: "1" }, { capabilities: { elicitation: {} } });
+  client.setRequestHandler(ElicitRequestSchema, answer);
+  await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+  return closing(client);
+}
+
+test("a v1 client cancels, and neither that call nor its GET holds up a shutdown", async () => {
+  const app = serve();
+  const server = await listen(app);
+  await using client = await connectOld(server.url);
+  const user = new AbortController();
+  const call = client.callTool({ name: "wait" }, undefined, user).catch(() => "stopped");
+  await once(app.tool, "started");
+  user.abort();
+  await once(app.tool, "cancelled");
+  expect(await call).toBe("stopped");
+  await server.shutDown(600_000);
+});
+
+test("a user who is being asked can still answer during a shutdown", async () => {
+  const server = await listen(serve());
+  let stopped;
+  await using client = await connectOld(server.url, async () => {
+    stopped = server.shutDown(600_000);
+    expect((await fetch(server.url, { method: "POST" })).status).toBe(503);
+    return { action: "accept", content: {} };
+  });
+  expect(await client.callTool({ name: "ask" })).toMatchObject({ content: [{ text: "accept" }] });
+  await stopped;
+});
+
+test("a client that hangs up cancels its call", async () => {
+  const app = serve();
+  await using server = await listen(app);
+  const client = await connectOld(server.url);
+  client.callTool({ name: "wait" }).catch(() => {});
+  await once(app.tool, "started");
+  const cancelled = once(app.tool, "cancelled");
+  await client.close();
+  await expect(cancelled).resolves.toEqual([]);
+});
+
+test("only its own caller can use, watch or end a session", async () => {
+  const { start, send, served } = serve();
+  const id = await start("ana");
+  expect(await served("ben", id)).toBe(404);
+  for (const method of ["GET", "DELETE"]) {
+    expect((await send("ben", id, undefined, method)).status).toBe(404);
+  }
+  expect(await served("ana", id)).toBe("in session");
+  expect((await send("ana", id, undefined, "DELETE")).status).toBe(200);
+  expect(await served("ana", id)).toBe(404);
+});
+
+test("a client that ignores the id, or reaches another replica, is served without", async () => {
+  const [a, b] = [serve(), serve()];
+  const id = await a.start("ana");
+  expect(await a.served("ana", undefined)).toBe("without");
+  expect(await b.served("ana", id)).toBe("without");
+  expect(await b.served("ana", "made-up")).toBe(404);
+});
+
+test("at a caller's bound, their longest idle session makes room", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const { start, served } = serve({ perCaller: 2 });
+  const [bens, first, second] = [await start("ben"), await start("ana"), await start("ana")];
+  vi.advanceTimersByTime(1);
+  await served("ana", first);
+  const third = await start("ana");
+  const anas = await Promise.all([first, second, third].map((id) => served("ana", id)));
+  expect(anas).toEqual(["in session", "without", "in session"]);
+  expect(await served("ben", bens)).toBe("in session");
+});
+
+test("a session in use never makes room, and nor does another caller's", async () => {
+  const { start, send } = serve({ perCaller: 1, total: 2 });
+  await send("ana", await start("ana"), undefined, "GET");
+  expect(await start("ana")).toBeNull();
+  expect(await start("ben")).not.toBeNull();
+  expect(await start("cas")).toBeNull();
+});
+
+test("handshakes that come at once stay within the bound", async () => {
+  const { start, served } = serve({ perCaller: 3 });
+  const ids = await Promise.all(Array.from({ length: 20 }, () => start("ana")));
+  const all = await Promise.all(ids.map((id) => served("ana", id)));
+  expect(all.filter((how) => how === "in session")).toHaveLength(3);
+  expect(all.filter((how) => how === "without")).toHaveLength(17);
+});
+
+test("an idle session ends, and one whose stream is open does not", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  const { start, send, served } = serve({ idleMs: 1_000 });
+  const [idle, watched] = [await start("ana"), await start("ana")];
+  await send("ana", watched, undefined, "GET");
+  vi.advanceTimersByTime(1_001);
+  expect([await served("ana", idle), await served("ana", watched)]).toEqual([404, "in session"]);
+});
+
+test("there is no session for a huge handshake, or with a total of 0", async () => {
+  const params = { ...INITIALIZE.params, clientInfo: { name: "x".repeat(20_000), version: "" } };
+  expect(await serve().start("ana", { ...INITIALIZE, params })).toBeNull();
+  expect(await serve({ total: 0 }).start("ana")).toBeNull();
+});
