@@ -15,7 +15,11 @@ afterEach(() => vi.useRealTimers());
 const INITIALIZE = {
   id: 0,
   method: "initialize",
-  params: { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "", version: "" } },
+  params: {
+    protocolVersion: "2025-11-25",
+    capabilities: {},
+    clientInfo: { name: "", version: "" },
+  },
 };
 const PING = { id: 1, method: "ping" };
 

@@ -26,7 +26,12 @@ const Environment = z.object({
     .default(200),
   SHOP_OPEN_REQUESTS: count.optional(),
   SHOP_SUBSCRIPTIONS: count.optional(),
-  SHOP_SESSIONS: z.string().trim().regex(/^\d+$/, "must be a whole number").transform(Number).optional(),
+  SHOP_SESSIONS: z
+    .string()
+    .trim()
+    .regex(/^\d+$/, "must be a whole number")
+    .transform(Number)
+    .optional(),
   SHOP_SESSIONS_PER_CALLER: count.optional(),
   SHOP_SESSION_IDLE_MS: count.optional(),
   SHOP_STATE_KEY: z.string().min(32, "must have at least 32 characters").optional(),
