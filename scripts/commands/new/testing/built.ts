@@ -1,0 +1,23 @@
+// A new project, built with the workbook's own packages. That is quick, and needs no registry.
+import { rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { mustRun } from "#lib/system/run-program";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { completeProject, type Files, templateFiles } from "../project.ts";
+import { writeProject } from "../write-project.ts";
+
+/** Returns the path of dist/server.js. The project is left with no node_modules. */
+export async function buildNewProject(
+  folder: string,
+  files: Files = templateFiles("my-server"),
+): Promise<string> {
+  writeProject(folder, completeProject("my-server", files));
+  const packages = join(folder, "node_modules");
+  symlinkSync(inWorkbook("node_modules"), packages, "junction");
+  try {
+    await mustRun(process.execPath, ["build.js"], { cwd: folder });
+  } finally {
+    rmSync(packages);
+  }
+  return join(folder, "dist", "server.js");
+}
