@@ -1,8 +1,8 @@
 // The server over Streamable HTTP, for revision 2026-07-28 and the 2025 revisions.
-import { type AuthInfo, createMcpHandler } from "@modelcontextprotocol/server";
+import type { AuthInfo, McpServerFactory } from "@modelcontextprotocol/server";
+import { createBoundedHandler } from "../patterns/bounded-handler.ts";
 import { mountHandler } from "../patterns/http-app.ts";
 import type { HttpApp } from "../patterns/listen.ts";
-import { logError } from "../patterns/log-error.ts";
 import { requireToken, serveResourceMetadata, subjectOf } from "../patterns/require-token.ts";
 import { buildServer } from "./server.ts";
 import type { Services } from "./services.ts";
@@ -10,9 +10,8 @@ import { hostsOf, type Settings } from "./settings.ts";
 import { tokenPolicy } from "./tokens.ts";
 
 export async function createHttpApp(services: Services, settings: Settings): Promise<HttpApp> {
-  const handler = createMcpHandler(({ authInfo }) => buildServer(services, callerOf(authInfo)), {
-    onerror: logError,
-  });
+  const factory: McpServerFactory = ({ authInfo }) => buildServer(services, callerOf(authInfo));
+  const handler = createBoundedHandler(factory, callerOf);
   const policy = await tokenPolicy(settings);
   const app = mountHandler(policy ? requireToken(handler, policy) : handler, {
     path: settings.PUBLIC_URL?.pathname,
