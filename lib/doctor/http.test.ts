@@ -7,7 +7,7 @@ import { examineHttp } from "./http.ts";
 import { printFindings } from "./report.ts";
 
 function withTool(server) {
-  server.registerTool("hello", {}, () => ({ content: [] }));
+  server.registerTool("hello", { description: "Says hello." }, () => ({ content: [] }));
   return server;
 }
 const handler = createMcpHandler(() => withTool(new McpServer({ name: "shop", version: "1" })));

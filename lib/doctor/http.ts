@@ -88,7 +88,7 @@ function judgeChallenge(response: Response, { headers = {} }: HttpTarget): Findi
     return failure("authorization", "It refuses the credentials that it was sent.", evidence, fix);
   }
   const fix = /\bresource_metadata\s*=/i.test(challenge ?? "")
-    ? "None, if that is intended. To check the rest, give --config an Authorization header."
+    ? "To check the rest, pass a token with --header, or in the entry's headers."
     : "Name resource_metadata in a Bearer challenge, or serve it at its well-known address.";
   return warning("authorization", "It needs authorization, so no more was checked.", evidence, fix);
 }

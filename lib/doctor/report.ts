@@ -1,8 +1,10 @@
 // What doctor finds, and how it is printed. docs/doctor.md describes the JSON form.
 import { printable } from "../patterns/text.ts";
 
+const MAX_LINES = 5;
+
 export type Check =
-  "config" | "start" | "stdout" | "authorization" | "revisions" | "lists" | "origin" | "shutdown";
+  "config" | "start" | "stdout" | "authorization" | "revisions" | "notifications" | "lists" | "tools" | "origin" | "shutdown";
 
 export interface Finding {
   check: Check;
@@ -11,6 +13,8 @@ export interface Finding {
   message: string;
   evidence: string[];
   fix: string | null;
+  /** Where a rule that is not the specification's comes from. */
+  source?: string;
 }
 
 export interface Diagnosis {
@@ -44,8 +48,12 @@ export function hasFailure(findings: Finding[]): boolean {
 
 /** Drops repeats: a server is examined once for each revision, and often shows a fault twice. */
 export function distinct(findings: Finding[]): Finding[] {
+  const faulty = new Set(findings.flatMap(({ check, level }) => (level === "ok" ? [] : [check])));
   return findings.filter(
-    (finding, index) => findings.findIndex(({ message }) => message === finding.message) === index,
+    ({ check, level, message }, index) =>
+      findings.findIndex((other) => other.message === message) === index &&
+      // Tools that are sound on one revision only are not sound.
+      !(check === "tools" && level === "ok" && faulty.has(check)),
   );
 }
 
@@ -53,14 +61,21 @@ export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
+/** Keeps evidence short, and says how much was left out. */
+export function firstFew(lines: string[], note = ""): string[] {
+  if (lines.length <= MAX_LINES) return lines;
+  return [...lines.slice(0, MAX_LINES), `and ${lines.length - MAX_LINES} more${note}`];
+}
+
 const LABELS = { ok: "ok  ", warning: "WARN", failure: "FAIL" };
 
 export function printFindings(findings: Finding[]): string {
   return findings
-    .flatMap(({ check, level, message, evidence, fix }) => [
+    .flatMap(({ check, level, message, evidence, fix, source }) => [
       `${LABELS[level]}  ${check}: ${message}`,
       ...evidence.map((line) => `        ${line}`),
       ...(fix ? [`        fix: ${fix}`] : []),
+      ...(source ? [`        source: ${source}`] : []),
     ])
     .map(printable)
     .join("\n");

@@ -126,7 +126,7 @@ export function judgeRevisions(current: Visit, older: Visit): Finding {
     const fix =
       current.answer.kind === "none"
         ? "Answer an unknown method with error -32601. If the first start was just slow, run again."
-        : `For ${CURRENT} in TypeScript, use serveStdio or createMcpHandler from the v2 SDK.`;
+        : `Use an SDK release that has ${CURRENT}, and its stateless way of serving.`;
     return warning("revisions", `It speaks only ${older.revision}.`, current.evidence, fix);
   }
   const evidence = [...current.evidence, ...older.evidence];

@@ -7,7 +7,7 @@ import { scratchFolder } from "../scratch.ts";
 import { printFindings } from "./report.ts";
 import { describeCommand, examineStdio } from "./stdio.ts";
 
-const SERVER = fileURLToPath(new URL("faulty-server.js", import.meta.url));
+const SERVER = fileURLToPath(new URL("testing/faulty-server.js", import.meta.url));
 
 function running(pids) {
   const table = execFileSync("ps", ["-A", "-o", "pid=", "-o", "stat="], { encoding: "utf8" });
@@ -70,11 +70,11 @@ test.each([
   ["silent flood-lines", ["failure start", "failure stdout", "failure stdout"], "floods"],
   ["silent flood-one-line", ["failure start", "failure stdout"], "over 64 MiB"],
   ["silent flood-messages", ["failure start", "failure stdout"], "over 10000 lines"],
-  ["bad-schema", ["failure lists"], "tools.0.inputSchema.type"],
+  ["bad-schema", ["failure lists"], "a: inputSchema.type"],
   ["bad-page-2", ["failure lists"], "tools.0.name"],
   ["no-ttl", ["failure lists"], "ttlMs"],
-  ["array-output", ["failure lists"], "on 2025-06-18\n        tools.0.outputSchema.type"],
-  ["bad-names", ["warning lists"], 'listed twice: "a"\n        badly formed: "get order"'],
+  ["array-output", ["failure lists"], "on 2025-06-18\n        a: outputSchema.type"],
+  ["bad-names", ["warning tools", "warning tools"], 'listed twice: "a"\n        badly formed: "get order"'],
   ["same-cursor", ["failure lists"], "tools/list never ends"],
   ["endless", ["warning lists"], "over 100 pages"],
   ["no-list", ["failure lists"], "tools/list: error -32601"],

@@ -6,7 +6,7 @@ import { serveOnLoopback } from "#lib/loopback";
 import { scratchFolder } from "#lib/scratch";
 import { inWorkbook } from "../../workbook/paths.ts";
 
-const SERVER = [process.execPath, inWorkbook("lib/doctor/faulty-server.js")];
+const SERVER = [process.execPath, inWorkbook("lib/doctor/testing/faulty-server.js")];
 
 function doctor(...args) {
   let child;
@@ -25,6 +25,12 @@ test("a warning alone exits with 0", async () => {
     /WARN {2}revisions: It speaks only 2025-06-18[^]*0 failures, 1 warning\n$/,
   );
   expect(code).toBe(0);
+});
+
+test("--strict fails on a warning, and the command needs no --", async () => {
+  const { code, stdout } = await doctor("--strict", "--json", ...SERVER, "old", "--json");
+  expect(JSON.parse(stdout)).toMatchObject({ format_version: 1, ok: false });
+  expect(code).toBe(1);
 });
 
 test("--config checks every server, says what it launches, and prints no secret", async () => {

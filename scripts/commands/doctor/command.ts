@@ -7,24 +7,23 @@ import { describeCommand, examineStdio } from "#lib/doctor/stdio";
 import { printableJson } from "#lib/patterns/json";
 import { printable } from "#lib/patterns/text";
 import { UsageError } from "#lib/system/usage-error";
-import { httpUrl, repeated, seconds } from "../shared/options.ts";
+import { seconds } from "../shared/options.ts";
+import { readEnv, readTarget, type TargetOptions, withTarget } from "../shared/target.ts";
 
-export const command = new Command("doctor")
+export const command = withTarget(new Command("doctor"))
   .description("check a server before it ships")
   .usage("[options] -- <command> [args...] | --config <file> | --url <url>")
   .argument("[command...]", "a stdio server's command")
   .option("--config <file>", "check each server in a host's configuration file")
-  .option("--url <url>", "check a Streamable HTTP server", httpUrl)
-  .option("--env <K=V>", "pass a variable to the server; can be repeated", repeated)
+  .option("--strict", "fail on a warning too")
   .option("--timeout <seconds>", "how long to wait for an answer", seconds, 10)
   .option("--json", "print a JSON report")
   .passThroughOptions()
   .action(doctor);
 
-export interface DoctorOptions {
+interface DoctorOptions extends TargetOptions {
   config?: string;
-  url?: string;
-  env?: string[];
+  strict?: boolean;
   timeout: number;
   json?: boolean;
 }
@@ -47,42 +46,29 @@ async function doctor(command: string[], options: DoctorOptions): Promise<void> 
   const all = [...findings, ...servers.flatMap((server) => server.findings)];
   const failures = all.filter(({ level }) => level === "failure").length;
   const warnings = all.filter(({ level }) => level === "warning").length;
-  const report = { format_version: 1, ok: failures === 0, findings, servers };
+  const passed = failures === 0 && !(options.strict && warnings > 0);
+  const report = { format_version: 1, ok: passed, findings, servers };
   console.log(
     options.json
       ? printableJson(report, 2)
       : `${count(failures, "failure")}, ${count(warnings, "warning")}`,
   );
-  if (failures > 0) process.exitCode = 1;
+  if (!passed) process.exitCode = 1;
 }
 
-function choose(
-  [command, ...args]: string[],
-  { config, url, env: pairs = [] }: DoctorOptions,
-): { plans: Plan[]; findings: Finding[] } {
-  const env = Object.fromEntries(pairs.map(splitPair));
-  const only = (target: Plan["target"]): ReturnType<typeof choose> => ({
-    plans: [{ name: null, target, findings: [], secrets: [] }],
-    findings: [],
-  });
-
-  if ([command, config, url].filter((given) => given !== undefined).length === 1) {
-    if (command) return only({ command, args, env });
-    if (url && pairs.length > 0) throw new UsageError("--env cannot reach a server at a URL.");
-    if (url) return only({ url });
-    if (config) {
-      const { entries, findings } = readConfig(config);
-      return { plans: planEntries(entries, env), findings };
-    }
+function choose(words: string[], options: DoctorOptions): { plans: Plan[]; findings: Finding[] } {
+  const { config, url, env = [], header } = options;
+  if ([words[0], config, url].filter((given) => given !== undefined).length !== 1) {
+    throw new UsageError("Give one of: -- <command> [args...], --config <file> or --url <url>.");
   }
-  throw new UsageError("Give one of: -- <command> [args...], --config <file> or --url <url>.");
-}
-
-function splitPair(pair: string): [string, string] {
-  const at = pair.indexOf("=");
-  // The pair is not quoted, because it may be a secret on its own.
-  if (at < 1) throw new UsageError("Give each --env as NAME=value.");
-  return [pair.slice(0, at), pair.slice(at + 1)];
+  if (config === undefined) {
+    const target = readTarget(words, options);
+    return { plans: [{ name: null, target, findings: [], secrets: [] }], findings: [] };
+  }
+  // It would go to every server in the file.
+  if (header) throw new UsageError("--header needs --url.");
+  const { entries, findings } = readConfig(config);
+  return { plans: planEntries(entries, readEnv(env)), findings };
 }
 
 async function examine(plan: Plan, seconds: number): Promise<ServerReport> {
