@@ -14,7 +14,8 @@ if (process.argv.includes("--banner")) console.log("Loaded 2 variables from .env
 serveStdio(() => {
   const server = new McpServer({ name: "shop-stock", version: "0.1.0" });
   const logger = z.enum(["console.error", "console.log", "process.stdout.write"]);
-  server.registerTool("count_shelf", { inputSchema: z.object({ logger }) }, (input) => {
+  const config = { description: "Counts a shelf.", inputSchema: z.object({ logger }) };
+  server.registerTool("count_shelf", config, (input) => {
     LOGGERS[input.logger]();
     return { content: [{ type: "text", text: "Counted." }] };
   });

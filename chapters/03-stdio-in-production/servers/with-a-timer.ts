@@ -7,7 +7,7 @@ const timer = setInterval(() => cache.clear(), 60_000);
 
 const connection = serveStdio(() => {
   const server = new McpServer({ name: "shop-cache", version: "0.1.0" });
-  server.registerTool("cache_size", {}, () => ({
+  server.registerTool("cache_size", { description: "Counts the cached items." }, () => ({
     content: [{ type: "text", text: String(cache.size) }],
   }));
   return server;
