@@ -96,9 +96,15 @@ export async function checkLists(session: Session): Promise<Finding[]> {
     return [warning("lists", "Its lists are empty.", totals, fix), ...faults];
   }
   if (tools.length > 0 && aboutTools.length === 0) {
-    aboutTools.push(ok("tools", "Their schemas are valid, and break no host's rule that doctor knows."));
+    aboutTools.push(
+      ok("tools", "Their schemas are valid, and break no host's rule that doctor knows."),
+    );
   }
-  return [ok("lists", `Its lists match the types: ${totals.join(", ")}.`), ...faults, ...aboutTools];
+  return [
+    ok("lists", `Its lists match the types: ${totals.join(", ")}.`),
+    ...faults,
+    ...aboutTools,
+  ];
 }
 
 const Items = z.array(z.unknown());

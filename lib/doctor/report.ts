@@ -4,7 +4,16 @@ import { printable } from "../patterns/text.ts";
 const MAX_LINES = 5;
 
 export type Check =
-  "config" | "start" | "stdout" | "authorization" | "revisions" | "notifications" | "lists" | "tools" | "origin" | "shutdown";
+  | "config"
+  | "start"
+  | "stdout"
+  | "authorization"
+  | "revisions"
+  | "notifications"
+  | "lists"
+  | "tools"
+  | "origin"
+  | "shutdown";
 
 export interface Finding {
   check: Check;

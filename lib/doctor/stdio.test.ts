@@ -74,7 +74,11 @@ test.each([
   ["bad-page-2", ["failure lists"], "tools.0.name"],
   ["no-ttl", ["failure lists"], "ttlMs"],
   ["array-output", ["failure lists"], "on 2025-06-18\n        a: outputSchema.type"],
-  ["bad-names", ["warning tools", "warning tools"], 'listed twice: "a"\n        badly formed: "get order"'],
+  [
+    "bad-names",
+    ["warning tools", "warning tools"],
+    'listed twice: "a"\n        badly formed: "get order"',
+  ],
   ["same-cursor", ["failure lists"], "tools/list never ends"],
   ["endless", ["warning lists"], "over 100 pages"],
   ["no-list", ["failure lists"], "tools/list: error -32601"],

@@ -8,7 +8,11 @@ const has = (fault) => process.argv.includes(fault);
 const write = (text) => process.stdout.write(text);
 const send = (message) => write(JSON.stringify({ jsonrpc: "2.0", ...message }) + "\n");
 const stayAlive = () => setInterval(() => {}, 1000);
-const tool = (name) => ({ name, description: "A tool.", inputSchema: { type: "object", properties: {} } });
+const tool = (name) => ({
+  name,
+  description: "A tool.",
+  inputSchema: { type: "object", properties: {} },
+});
 
 /** Tells the test what happened, in the file that it named. */
 function record(entry) {

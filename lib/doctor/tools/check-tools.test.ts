@@ -86,7 +86,9 @@ describe("many tools", () => {
 });
 
 test("a compiled schema checks values, even after another was compiled", () => {
-  const { validate } = compileSchema(object({ a: { $ref: "#/$defs/n" } }, { $defs: { n: { type: "integer" } } }));
+  const { validate } = compileSchema(
+    object({ a: { $ref: "#/$defs/n" } }, { $defs: { n: { type: "integer" } } }),
+  );
   compileSchema(object({}));
   expect([validate({ a: 1 }), validate({ a: "1" })]).toEqual([true, false]);
 });

@@ -43,7 +43,10 @@ export function checkTools(listed: ListedTool[]): Finding[] {
 }
 
 /** The first few places that `find` gives, each under its tool's name, and how many tools have one. */
-function placesIn<Tool extends ListedTool>(tools: Tool[], find: (tool: Tool) => string[]): string[] {
+function placesIn<Tool extends ListedTool>(
+  tools: Tool[],
+  find: (tool: Tool) => string[],
+): string[] {
   const byTool = tools
     .map((tool) => find(tool).map((place) => `${tool.name}: ${place}`))
     .filter((places) => places.length > 0);
@@ -67,7 +70,8 @@ function checkSchemas(tools: ListedTool[]): Finding[] {
       }),
     );
 
-  const portable = "Write JSON Schema 2020-12, with patterns that JavaScript reads in Unicode mode.";
+  const portable =
+    "Write JSON Schema 2020-12, with patterns that JavaScript reads in Unicode mode.";
   return [
     failure(
       "tools",

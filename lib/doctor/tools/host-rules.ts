@@ -44,7 +44,8 @@ export const HOST_RULES: HostRule[] = [
     who: "Claude Desktop, like Codex through OpenAI's API,",
     what: "some names of tools",
     error: "String should match pattern '^[a-zA-Z0-9_-]{1,64}$'",
-    source: "https://github.com/evoila/meho/issues/2745 https://github.com/openai/codex/issues/8174",
+    source:
+      "https://github.com/evoila/meho/issues/2745 https://github.com/openai/codex/issues/8174",
     fix: "Name each tool with 1 to 64 ASCII letters, digits, _ or -. Use no dot.",
     name: /^[\w-]{1,64}$/,
   },
@@ -79,7 +80,8 @@ export const HOST_RULES: HostRule[] = [
     error: "enum[0]: cannot be empty",
     source: "https://github.com/google-gemini/gemini-cli/issues/3401",
     fix: "Remove that value, and make the argument optional.",
-    keywords: ({ schema }) => (Array.isArray(schema.enum) && schema.enum.includes("") ? ["enum"] : []),
+    keywords: ({ schema }) =>
+      Array.isArray(schema.enum) && schema.enum.includes("") ? ["enum"] : [],
   },
   {
     who: "llama-server",

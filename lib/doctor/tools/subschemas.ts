@@ -27,7 +27,8 @@ export function subschemas(root: Schema): Subschema[] {
     for (const [keyword, value] of Object.entries(schema)) {
       const single = ONE_OR_A_LIST.has(keyword);
       if (single ? Array.isArray(value) : BY_NAME.has(keyword)) {
-        for (const [key, child] of Object.entries(value ?? {})) visit(child, [...path, keyword, key]);
+        for (const [key, child] of Object.entries(value ?? {}))
+          visit(child, [...path, keyword, key]);
       } else if (single) visit(value, [...path, keyword]);
     }
   };
