@@ -12,10 +12,11 @@ const DRAFT_7 = { $schema: "http://json-schema.org/draft-07/schema#" };
 const DRAFT_4 = { $schema: "http://json-schema.org/draft-04/schema#" };
 const A = "find: inputSchema.properties.a";
 
-function expectOnly(level, tools, ...texts) {
+/** The one finding that these tools get, as it is printed. */
+function only(level, tools) {
   const findings = checkTools([tools].flat());
-  for (const text of texts) expect(printFindings(findings)).toContain(text);
   expect(findings).toMatchObject([{ check: "tools", level }]);
+  return printFindings(findings);
 }
 
 test.each([
@@ -34,7 +35,7 @@ test.each([
   [taking(header("Size", "number")), "string, integer or boolean"],
   [taking({ type: "array", items: header("Region") }), 'only "properties"'],
   [taking(object({ b: header("Region"), c: header("REGION") })), "used twice"],
-])("failure %#: %j", (faulty, text) => expectOnly("failure", faulty, text));
+])("failure %#: %j", (faulty, text) => expect(only("failure", faulty)).toContain(text));
 
 test.each([
   [taking({}, { anyOf: [{ required: ["a"] }] }), "Anthropic's API", "find: inputSchema.anyOf"],
@@ -52,7 +53,7 @@ test.each([
   [giving({ description: "x".repeat(300_000) }), "too large", "over 256 KiB"],
   [tool({ description: undefined }), "no description", "find: description"],
   [tool({ description: " " }), "no description", "find: description"],
-])("warning %#", (faulty, who, place) => expectOnly("warning", faulty, who, place));
+])("warning %#", (faulty, who, place) => { const text = only("warning", faulty); expect(text).toContain(who); expect(text).toContain(place); });
 
 test.each([
   taking({ anyOf: [{ type: "string" }, { type: "null" }] }),
@@ -70,18 +71,18 @@ describe("many tools", () => {
 
   test("128 pass, and 129 do not", () => {
     expect(checkTools(many(128, tool()))).toEqual([]);
-    expectOnly("warning", many(129, tool()), "Copilot", "129 tools", "source: https://");
+    expect(only("warning", many(129, tool()))).toMatch(/Copilot[^]*129 tools[^]*source: https:/);
   });
 
   test("one fault in all of them is one finding", () => {
     const tools = many(100, taking({ type: "array" }));
-    expectOnly("warning", tools, "t4: inputSchema", "and 95 more, in 100 tools in all");
+    expect(only("warning", tools)).toMatch(/t4: inputSchema.*\n *and 95 more, in 100 tools in all/);
   });
 
   test("two may share an $id, and one cannot refer to another's", () => {
     const $id = "https://example.invalid/a";
     const tools = many(2, taking({ $id, type: "string" }));
-    expectOnly("failure", [...tools, taking({ $ref: $id })], `${A}.$ref`);
+    expect(only("failure", [...tools, taking({ $ref: $id })])).toContain(`${A}.$ref`);
   });
 });
 
