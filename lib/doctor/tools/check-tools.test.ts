@@ -53,7 +53,11 @@ test.each([
   [giving({ description: "x".repeat(300_000) }), "too large", "over 256 KiB"],
   [tool({ description: undefined }), "no description", "find: description"],
   [tool({ description: " " }), "no description", "find: description"],
-])("warning %#", (faulty, who, place) => { const text = only("warning", faulty); expect(text).toContain(who); expect(text).toContain(place); });
+])("warning %#", (faulty, who, place) => {
+  const text = only("warning", faulty);
+  expect(text).toContain(who);
+  expect(text).toContain(place);
+});
 
 test.each([
   taking({ anyOf: [{ type: "string" }, { type: "null" }] }),
