@@ -7,16 +7,12 @@ import {
 } from "@modelcontextprotocol/client";
 import { closing } from "../patterns/closing.ts";
 import { boundedFetch } from "./bounded-fetch.ts";
-import { ServerTransport, type StdioTarget } from "./server-transport.ts";
+import { ServerTransport } from "./server-transport.ts";
 import { explainFailure, type TargetError } from "./target-error.ts";
+import type { HttpTarget, Target } from "./target.ts";
 
 export { TargetError } from "./target-error.ts";
-
-export interface HttpTarget {
-  url: string;
-  headers: Record<string, string>;
-}
-export type Target = StdioTarget | HttpTarget;
+export type { Target };
 
 export interface ConnectOptions extends ClientOptions {
   /** How long the server may take to start and answer. By default, 60. */

@@ -7,7 +7,8 @@ import { printable } from "../patterns/text.ts";
 import { splitLines } from "./lines.ts";
 import { openLog } from "./log-writer.ts";
 import type { LogEvent, Side } from "./log.ts";
-import { redact, redactCommand, redactText, secretsIn } from "../patterns/redact.ts";
+import { secretsIn } from "../patterns/known-secrets.ts";
+import { redact, redactCommand, redactText } from "../patterns/redact.ts";
 
 const MAX_LINE_BYTES = 2 ** 20;
 

@@ -13,16 +13,11 @@ import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import { MAX_NESTING, nestsTooDeeply } from "../patterns/json.ts";
 import { killTree, spawnTree } from "../system/process-tree.ts";
 import { splitLines } from "./lines.ts";
+import type { StdioTarget } from "./target.ts";
 
 /** The SDK's clients have the same limit. */
 export const MAX_MESSAGE_MIB = 10;
 const KEPT_STDERR = 65_536;
-
-export interface StdioTarget {
-  command: string;
-  args: string[];
-  env: Record<string, string>;
-}
 
 export class ServerTransport implements Transport {
   onmessage?: Transport["onmessage"];

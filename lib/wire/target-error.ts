@@ -3,7 +3,7 @@ import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelconte
 import { redactText } from "../patterns/redact.ts";
 import { messageOf, printableLines, shorten } from "../patterns/text.ts";
 import { UsageError } from "../system/usage-error.ts";
-import type { Target } from "./connect-target.ts";
+import { secretsOf, type Target } from "./target.ts";
 
 /** The server failed. The message is for the user: it is safe to print, and holds no secret. */
 export class TargetError extends UsageError {
@@ -31,10 +31,7 @@ const START_FAILURES: Record<string, string> = {
 };
 
 export function explainFailure(error: unknown, target: Target, seen: Seen): TargetError {
-  const secrets = Object.values("url" in target ? target.headers : target.env).filter(
-    (value) => value.length >= 8,
-  );
-  const hide = (text = ""): string => redactText(text, secrets).trim();
+  const hide = (text = ""): string => redactText(text, secretsOf(target)).trim();
 
   const lines = [shorten(hide(describe(error, target, seen)), 1_000)];
   if (!(error instanceof ProtocolError)) {

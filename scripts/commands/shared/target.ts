@@ -1,7 +1,7 @@
 // A target is any server. Every command names one in the same way, and reads it here.
 import type { Command } from "commander";
 import { UsageError } from "#lib/system/usage-error";
-import type { Target } from "#lib/wire/connect-target";
+import type { Target } from "#lib/wire/target";
 import { httpUrl, repeated } from "./options.ts";
 
 export type { Target };
