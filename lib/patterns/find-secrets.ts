@@ -19,7 +19,11 @@ export function isSecretName(name: string): boolean {
 
 /** `max_tokens: 256` is a count, and `session_tokens: ["…"]` is not. */
 export function isCount(name: string, value: string): boolean {
-  return /tokens$/i.test(name) && !/[a-z]/i.test(value) && !/(?:access|refresh|auth|api|session).?tokens$/i.test(name);
+  return (
+    /tokens$/i.test(name) &&
+    !/[a-z]/i.test(value) &&
+    !/(?:access|refresh|auth|api|session).?tokens$/i.test(name)
+  );
 }
 
 /** In each pattern, the first group is the secret. */
@@ -55,15 +59,14 @@ const LINK = new RegExp(LINKS.map(({ source }) => source).join("|"), "y");
 
 /** After a flag, these words are a sentence about it, and no value. */
 const NO_VALUE = /^(?:--|<|(?:to|or|and|for|flag|option|must|required|requires)\b(?![\w-]))/;
-const BARE_VALUE_END =
-  /\s|<\/|[&;,]["']?[\w-]{1,64}["']?[=:]|[,;"'})]{1,8}(?=\s|$)|$/g;
+const BARE_VALUE_END = /\s|<\/|[&;,]["']?[\w-]{1,64}["']?[=:]|[,;"'})]{1,8}(?=\s|$)|$/g;
 
 export function findSecrets(text: string): Span[] {
   const spans: Span[] = [];
   for (const shape of SHAPES) {
-    for (let match; (match = shape.exec(text)); ) spans.push(match.indices?.[1] ?? [0, 0]);
+    for (let match; (match = shape.exec(text));) spans.push(match.indices?.[1] ?? [0, 0]);
   }
-  for (let match; (match = NAME.exec(text)); ) {
+  for (let match; (match = NAME.exec(text));) {
     const value = valueAfter(text, match[0], match.index);
     if (!value) continue;
     spans.push(value);

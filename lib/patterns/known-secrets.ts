@@ -20,7 +20,9 @@ export function secretValues(named: Record<string, string>): string[] {
     const cookies = /cookie$/i.test(name) ? value.split(/(?:^|; *)[^=;]*=/) : [];
     const parts = [value, credential, login.replace(/^[^:]*:/, ""), ...value.split(/\r?\n/)];
     return [
-      ...[...parts, ...cookies].map((part) => part.trim()).filter((part) => isLongEnough(name, part)),
+      ...[...parts, ...cookies]
+        .map((part) => part.trim())
+        .filter((part) => isLongEnough(name, part)),
       ...(isUrl(value) ? secretsInUrl(value) : secretsInText(value)),
     ];
   });
@@ -71,8 +73,13 @@ function spellingsOf(secret: string): string[] {
 
   // Base64 works on three bytes at a time, so the spelling depends on where the secret starts.
   const bytes = Buffer.from(secret);
-  const inside = [0, 1, 2].map((skip) => bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)));
-  const encoded = [bytes, ...inside].flatMap((part) => [part.toString("base64"), part.toString("base64url")]);
+  const inside = [0, 1, 2].map((skip) =>
+    bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)),
+  );
+  const encoded = [bytes, ...inside].flatMap((part) => [
+    part.toString("base64"),
+    part.toString("base64url"),
+  ]);
   return [...plain, ...encoded, bytes.toString("hex"), bytes.toString("hex").toUpperCase()];
 }
 

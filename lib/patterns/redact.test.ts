@@ -56,7 +56,7 @@ test("a named secret is gone from any wrappers, and what stands beside them stay
 });
 
 test("a known secret is gone from any wrappers, whatever characters it has", () => {
-  const awkward = fc.string({ unit: fc.constantFrom(...`"'\\/ +&%@=é€😀a4`), maxLength: 6 });
+  const awkward = fc.string({ unit: fc.constantFrom(...Array.from(`"'\\/ +&%@=é€😀a4`)), maxLength: 6 });
   fc.assert(
     fc.property(secret, awkward, wrappers, (start, rest, layers) => {
       const value = `${start}${rest}z`;
@@ -77,7 +77,10 @@ test.each([
   ["API key: hunter2, try again", "API key: [redacted], try again"],
   ["the token hunter2hunter2 has expired", "the token [redacted] has expired"],
   ['session_tokens: ["hunter2"] left', "session_tokens: [redacted] left"],
-  ['Error 400: {"api_keys": ["a", "hunter2"], "n": 1}', 'Error 400: {"api_keys": [redacted], "n": 1}'],
+  [
+    'Error 400: {"api_keys": ["a", "hunter2"], "n": 1}',
+    'Error 400: {"api_keys": [redacted], "n": 1}',
+  ],
   ["Server=h;Password=hun,ter&2;Database=d", "Server=h;Password=[redacted];Database=d"],
   ["got eyJhbGciOi.eyJzdWIi.hunter2 back", "got [redacted] back"],
 ])("%s", (text, expected) => {
@@ -113,7 +116,9 @@ test("what a replay needs is kept", () => {
 });
 
 test("a schema's default is a value like any other", () => {
-  expect(redact({ password: { type: "string", default: "x" } })).toEqual({ password: "[redacted]" });
+  expect(redact({ password: { type: "string", default: "x" } })).toEqual({
+    password: "[redacted]",
+  });
 });
 
 test("a private key is gone, whole or line by line, and the text after it stays", () => {
