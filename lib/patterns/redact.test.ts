@@ -56,7 +56,10 @@ test("a named secret is gone from any wrappers, and what stands beside them stay
 });
 
 test("a known secret is gone from any wrappers, whatever characters it has", () => {
-  const awkward = fc.string({ unit: fc.constantFrom(...Array.from(`"'\\/ +&%@=é€😀a4`)), maxLength: 6 });
+  const awkward = fc.string({
+    unit: fc.constantFrom(...Array.from(`"'\\/ +&%@=é€😀a4`)),
+    maxLength: 6,
+  });
   fc.assert(
     fc.property(secret, awkward, wrappers, (start, rest, layers) => {
       const value = `${start}${rest}z`;
