@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { serveOnLoopback } from "../loopback.ts";
+import { parseReply } from "../patterns/parse-reply.ts";
 import { liveModel } from "./live.ts";
 
 const ask = (url) => liveModel({ url, model: "m", key: "hunter2" }).reply({ messages: [] });
@@ -9,6 +10,8 @@ test.each([
   [404, '{"error":"no model m"}', "404: no model m. Check the model's name"],
   [401, '{"error":"bad key hunter2"}', "401: bad key [redacted]. Set OPENAI_API_KEY"],
   [200, '{"error":"out of memory\\u001b"}', "200: out of memory\\u{1b}"],
+  [400, '[{"error":{"message":"No such model."}}]', "400: No such model."],
+  [429, '{"error":{"message":"Pay","code":"insufficient_quota"}}', "429: Pay"],
   [200, "<!doctype html>", "a web page, not JSON"],
   [200, '{"choices":[]}', "sent no chat completion"],
 ])("%i %s is named", async (status, body, message) => {
@@ -21,4 +24,121 @@ test("a call in tool_calls is kept when there is no content", async () => {
   const choices = [{ finish_reason: "tool_calls", message: { content: null, tool_calls } }];
   await using endpoint = await serveOnLoopback({ fetch: () => Response.json({ choices }) });
   expect(await ask(endpoint.url)).toEqual({ content: "", finish_reason: "tool_calls", tool_calls });
+});
+
+const warnings = vi.spyOn(console, "error").mockImplementation(() => {});
+beforeEach(() => void warnings.mockClear());
+
+const hello = { messages: [{ role: "user" as const, content: "Hello" }] };
+const completion = (message, finish_reason = "stop", usage = {}) =>
+  Response.json({ choices: [{ message, finish_reason }], usage });
+const refuse = (message) => Response.json({ error: { message } }, { status: 400 });
+
+/** A model behind a mock. Where `quirk` returns nothing, the mock answers "Fine". */
+async function behind(quirk, more = {}) {
+  const bodies = [];
+  const endpoint = await serveOnLoopback({
+    async fetch(request) {
+      const count = bodies.push(await request.json());
+      return quirk(bodies.at(-1), count) || completion({ content: "Fine" });
+    },
+  });
+  onTestFinished(() => endpoint.close());
+  return { bodies, model: liveModel({ url: endpoint.url, model: "m", ...more }) };
+}
+
+test.each(["-", "x", "ollama", "O-2476 x"])("the key %j does not edit a reply", async (key) => {
+  const { model } = await behind(() => completion({ content: "O-2476 x ollama" }), { key });
+  expect((await model.reply(hello)).content).toBe("O-2476 x ollama");
+});
+
+test("a reply that holds a real key is not used", async () => {
+  const key = "sk-0123456789abcdefghij";
+  const { model } = await behind(() => completion({ content: key }), { key });
+  await expect(model.reply(hello)).rejects.toThrow("sent your key back");
+});
+
+test("OpenAI's reasoning models: the limit is renamed and temperature goes, once", async () => {
+  const { model, bodies } = await behind((body) => {
+    if ("max_tokens" in body) return refuse("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
+    return "temperature" in body && refuse("Unsupported value: 'temperature' does not support 0");
+  });
+  await model.reply(hello);
+  await model.reply({ ...hello, max_tokens: 80 });
+  expect(bodies.slice(3)).toEqual([{ model: "m", ...hello, seed: 4217, max_completion_tokens: 80 }]);
+  expect(model.sent()).toEqual({
+    sampling: { seed: 4217, max_completion_tokens: 256 },
+    left_out: ["max_tokens", "temperature"],
+  });
+});
+
+test.each([
+  ["temperature", { error: { message: "`temperature` is deprecated for this model." } }],
+  ["response_format", { error: { message: "response_format.json_schema.strict: Field required" } }],
+  ["seed", [{ error: { message: 'Unknown name "seed": Cannot find field.' } }]],
+  ["seed", { detail: [{ loc: ["body", "seed"], msg: "Extra inputs are not permitted" }] }],
+])("a refused %s is left out, with a warning", async (field, error) => {
+  const { model } = await behind((body) => field in body && Response.json(error, { status: 400 }));
+  expect((await model.reply({ ...hello, response_format: {} })).content).toBe("Fine");
+  expect(warnings.mock.calls).toEqual([[expect.stringContaining(`refused ${field}`)]]);
+});
+
+test.each([
+  ["temperature is too high", { temperature: 9 }],
+  ["'max_tokens' or 'max_completion_tokens' is too large", {}],
+])("%s is the user's to fix", async (message, settings) => {
+  const { model, bodies } = await behind(() => refuse(message), { settings });
+  await expect(model.reply(hello)).rejects.toThrow(message);
+  expect(bodies).toHaveLength(1);
+});
+
+test("settings win over the request's own fields, and null leaves one out", async () => {
+  const settings = { max_tokens: 999, seed: null, reasoning_effort: "none" };
+  const { model, bodies } = await behind(() => undefined, { settings });
+  await model.reply({ ...hello, max_tokens: 80 });
+  expect(bodies).toEqual([{ model: "m", ...hello, temperature: 0, max_tokens: 999, reasoning_effort: "none" }]);
+});
+
+test.each([
+  ["Ollama, vLLM", { content: "", reasoning: "Hm" }, {}],
+  ["llama-server", { content: "I", reasoning_content: "Hm" }, {}],
+  ["OpenAI", { content: "I" }, { completion_tokens_details: { reasoning_tokens: 255 } }],
+  ["tags in the text", { content: "<think>Hm" }, {}],
+  ["hidden", {}, {}],
+])("thinking that takes every token ends the run (%s)", async (_endpoint, message, usage) => {
+  const { model } = await behind(() => completion(message, "length", usage));
+  await expect(model.reply(hello)).rejects.toThrow(/thinking.*--max-tokens/);
+});
+
+const call = { function: { name: "f", arguments: "{}" } };
+test.each([
+  ["cut", { content: "<think>\n</think>Your ord" }, "length", {}],
+  ["cut", { tool_calls: [call] }, "tool_calls", { completion_tokens: 256 }],
+  ["calls", { tool_calls: [call], reasoning: "Hm" }, "tool_calls", { completion_tokens: 255 }],
+  ["refused", { content: null, refusal: "No." }, "stop", {}],
+  ["answer", { content: "Hi", refusal: null, reasoning: null }, null, {}],
+])("a reply reads as %s (%#)", async (expected, message, finish_reason, usage) => {
+  const { model } = await behind(() => completion(message, finish_reason, usage));
+  const parsed = parseReply(await model.reply(hello), [{ name: "f" }]);
+  expect(parsed.kind === "unusable" ? parsed.fault : parsed.kind).toBe(expected);
+});
+
+test.each([
+  [429, "0", 2, 3, "Fine"],
+  [503, "Thu, 01 Jan 2026 00:00:00 GMT", 1, 2, "Fine"],
+  [429, "0", 99, 4, "limiting"],
+  [429, "3600", 99, 1, "limiting"],
+])("%i with Retry-After: %s is retried within a bound", async (status, after, times, requests, end) => {
+  const headers = { "Retry-After": after };
+  const { model, bodies } = await behind((_body, count) => count <= times && new Response("Busy", { status, headers }));
+  expect(await model.reply(hello).then(({ content }) => content, String)).toContain(end);
+  expect(bodies).toHaveLength(requests);
+});
+
+test.each([[5, 1], [4096, 1], [9010, 0], [0, 0]])("%i tokens of 9,000 words give %i warnings", async (prompt_tokens, count) => {
+  const { model } = await behind(() => completion({ content: "Hi" }, "stop", { prompt_tokens }));
+  const long = { messages: [{ role: "user" as const, content: "word ".repeat(9_000) }] };
+  await model.reply(long);
+  await model.reply(long);
+  expect(warnings.mock.calls).toEqual(Array(count).fill([expect.stringContaining("cut the prompt")]));
 });

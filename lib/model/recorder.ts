@@ -1,15 +1,19 @@
 // Saves a live model's replies as they come, so that an interrupted recording can go on.
-import { appendFileSync, existsSync, readFileSync, truncateSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readJsonLines } from "../system/json-file.ts";
 import type { Model } from "../patterns/model.ts";
+import type { LiveModel } from "./live.ts";
 import { Exchange, requestKey } from "./recording.ts";
 
 /** Every reply received so far, over all attempts. */
 export const RECEIVED = "received.jsonl";
 
+/** The manifest's `sampling` and `left_out`, as they stood at the last reply. */
+export const SENT = "sent.json";
+
 /** Asks `live` unless an earlier attempt has the reply, and lists what this run used. */
-export function recordingModel(live: Model, folder: string): Model {
+export function recordingModel(live: LiveModel, folder: string): Model {
   const received = new Map(
     readReceived(join(folder, RECEIVED)).map(({ request, reply }) => [requestKey(request), reply]),
   );
@@ -23,7 +27,10 @@ export function recordingModel(live: Model, folder: string): Model {
       const started = Date.now();
       const reply = kept ?? (await live.reply(request));
       const line = `${JSON.stringify({ request, reply })}\n`;
-      if (!kept) appendFileSync(join(folder, RECEIVED), line);
+      if (!kept) {
+        writeFileSync(join(folder, SENT), JSON.stringify(live.sent()));
+        appendFileSync(join(folder, RECEIVED), line);
+      }
       received.set(key, reply);
 
       if (!used.has(key)) {

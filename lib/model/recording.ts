@@ -5,6 +5,7 @@ import { z } from "zod";
 import { readJson, readJsonLines } from "../system/json-file.ts";
 import { sortedJson } from "../patterns/json.ts";
 import { ModelReply, ModelRequest } from "../patterns/model.ts";
+import { Settings } from "./settings.ts";
 
 export const Manifest = z.object({
   format_version: z.literal(1, "This release reads recordings of format 1"),
@@ -12,7 +13,9 @@ export const Manifest = z.object({
   revision: z.string(),
   quantization: z.string(),
   runner: z.string(),
-  sampling: z.record(z.string(), z.number()),
+  sampling: Settings,
+  settings: Settings.optional(),
+  left_out: z.array(z.string()).optional(),
   recorded_on: z.iso.date(),
 });
 export type Manifest = z.infer<typeof Manifest>;

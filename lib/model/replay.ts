@@ -10,7 +10,7 @@ const SHOWN_LINES = 6;
 /** Answers from a recording, and only to the exact requests that it holds. */
 export function replayModel(folder: string): Model {
   const example = basename(folder);
-  const again = `  npx mcp-workbook record ${example} --url URL --model NAME`;
+  const again = `  npx mcp-workbook record ${example} --model-url URL --model NAME`;
   if (!existsSync(folder)) throw new ModelError(`${example} has no recording. Make one:\n${again}`);
 
   const exchanges = readExchanges(folder);

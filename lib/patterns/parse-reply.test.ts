@@ -34,6 +34,11 @@ test.each([
   ['<tool_call>{"name":"get_order_status","arguments":"{\\"order_id\\":\\"0042\\"}"}', ["0042"]],
   [`<tool_call>${"[".repeat(20_000)}${"]".repeat(20_000)}`, ["not-json"]],
   [tagged("A").repeat(MAX_CALLS + 1), [...Array(MAX_CALLS).fill("A"), "too-many-calls"]],
+  [`${json("A")}</tool_call>`, "stray-tag"],
+  [`${json("A")}</tool_call>${tagged("B")}`, "stray-tag"],
+  [`[TOOL_CALLS][${json("A")}]`, "stray-tag"],
+  ['<function=get_order_status>{"order_id":"A"}</function>', "stray-tag"],
+  ["A call ends with `</tool_call>`.", "answer"],
   [" \n", "empty"],
   ["<think>Hm.</think>", "empty"],
   ["<tool_call>[]</tool_call>", "empty"],
@@ -51,6 +56,12 @@ test("a call that the endpoint moved into tool_calls is found", () => {
   const tool_calls = [{ function: { name: "get_order_status", arguments: '{"order_id":"A"}' } }];
   const reply = { content: "", finish_reason: "tool_calls", tool_calls };
   expect(outcome(parseReply(reply, tools))).toEqual(["A"]);
+});
+
+test("a refusal is named, and a whole call that used every token is cut", () => {
+  const reply = { content: tagged("A"), finish_reason: "stop" };
+  expect(outcome(parseReply({ ...reply, at_token_limit: true }, tools))).toBe("cut");
+  expect(outcome(parseReply({ ...reply, content: "", refusal: "No." }, tools))).toBe("refused");
 });
 
 const tricky = fc

@@ -1,10 +1,10 @@
 // Turns a model's raw reply into tool calls, an answer, or a named reason why it is neither.
 // Nothing is ever repaired: a guess at what the model meant could be a payment.
 import { z } from "zod";
+import { scanReply } from "./call-blocks.ts";
 import { isObject, nestsTooDeeply, tryParseJson } from "./json.ts";
 import type { ModelReply } from "./model.ts";
 import { shorten } from "./text.ts";
-import { scanReply } from "./call-blocks.ts";
 
 const MAX_REPLY_LENGTH = 65_536;
 export const MAX_CALLS = 4;
@@ -23,7 +23,9 @@ export interface Fault<Name extends string> {
 export type CallFault = Fault<"not-json" | "not-a-call" | "unknown-tool" | "too-many-calls">;
 export type ParsedCall = ({ ok: true } & ToolCall) | ({ ok: false } & CallFault);
 
-type ReplyFault = Fault<"cut" | "empty" | "unclosed-thinking" | "too-long">;
+type ReplyFault = Fault<
+  "refused" | "cut" | "too-long" | "unclosed-thinking" | "stray-tag" | "empty"
+>;
 export type ParsedReply =
   | { kind: "calls"; calls: ParsedCall[] }
   | { kind: "answer"; text: string }
@@ -31,8 +33,10 @@ export type ParsedReply =
 
 const Call = z.strictObject({ name: z.string(), arguments: z.unknown().optional() });
 
+/** Reads `tool_calls` when there are any, and otherwise looks for calls in the text. */
 export function parseReply(reply: ModelReply, tools: { name: string }[]): ParsedReply {
-  if (["length", "content_filter"].includes(reply.finish_reason)) {
+  if (reply.refusal) return unusable("refused", `You refused: ${shorten(reply.refusal, 300)}`);
+  if (reply.at_token_limit || ["length", "content_filter"].includes(reply.finish_reason)) {
     return unusable("cut", "Your reply was cut off. Reply again, more briefly.");
   }
   if (reply.content.length > MAX_REPLY_LENGTH) {
@@ -42,15 +46,20 @@ export function parseReply(reply: ModelReply, tools: { name: string }[]): Parsed
   if (!scan) return unusable("unclosed-thinking", "Close your thinking, then reply.");
 
   const names = tools.map((tool) => tool.name);
-  const candidates = reply.tool_calls?.length
-    ? reply.tool_calls.map((call) => call.function)
-    : scan.blocks.length > 0
-      ? scan.blocks.flatMap((block) => [readJson(block)].flat())
-      : untaggedCalls(scan.said, names);
-
-  if (candidates.length > 0) {
-    return { kind: "calls", calls: candidates.map((call, at) => checkCall(call, at, names)) };
+  const calls = (candidates: unknown[]): ParsedReply => ({
+    kind: "calls",
+    calls: candidates.map((candidate, position) => checkCall(candidate, position, names)),
+  });
+  if (reply.tool_calls?.length) {
+    const functions = reply.tool_calls.map((call) => call.function);
+    return calls(functions.map(({ name, arguments: args }) => ({ name, arguments: args })));
   }
+  if (scan.strayTag) return unusable("stray-tag", "That call's tags are wrong. Write it again.");
+
+  const written =
+    scan.blocks.length > 0 ? scan.blocks.flatMap(readJson) : untaggedCalls(scan.said, names);
+  if (written.length > 0) return calls(written);
+
   // Some models say "no tool" with an empty list of calls.
   const text = scan.said.replace(/<tool_call>\s*\[\s*\]\s*(<\/tool_call>)?/g, "").trim();
   return text ? { kind: "answer", text } : unusable("empty", "Your reply was empty. Reply again.");

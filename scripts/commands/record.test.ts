@@ -42,3 +42,24 @@ test("a recording is replaced only when whole, resumes, and holds no key", async
   expect(await copy.run(["run", ...live])).toMatchObject({ code: 0, stdout: "ONE\nTWO\n" });
   expect(asked).toHaveLength(5);
 });
+
+test("a second record is refused, and the manifest says what the first one sent", async () => {
+  const copy = new WorkbookCopy({ "chapters/01-a/asks.ts": ASKS });
+  const record = (...more) => copy.run(["record", "asks", "--model-url", endpoint.url, ...more]);
+  let second;
+  await using endpoint = await serveOnLoopback({
+    async fetch(request) {
+      second ??= await record("--model", "second");
+      const { model, temperature } = await request.json();
+      if (temperature === 0) return Response.json({ error: "No temperature" }, { status: 400 });
+      return Response.json({ choices: [{ message: { content: model }, finish_reason: "stop" }] });
+    },
+  });
+
+  const first = await record("--model", "first", "--max-tokens", "99", "--setting", "effort=low");
+  expect(first).toMatchObject({ code: 0, stdout: "first\nfirst\n" });
+  expect(second).toMatchObject({ code: 2, stderr: expect.stringContaining("recorded already") });
+  const manifest = JSON.parse(copy.read("data/recorded/asks/manifest.json"));
+  expect(manifest).toMatchObject({ model: "first", left_out: ["temperature"] });
+  expect(manifest.sampling).toEqual({ seed: 4217, max_tokens: 99, effort: "low" });
+});

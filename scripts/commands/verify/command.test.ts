@@ -135,7 +135,7 @@ test.each([
   [["verify", "stedy"], "Did you mean steady?"],
   [["verfy"], "Did you mean verify?"],
   [["verify", "--jobs", "0"], "from 1 to 64"],
-  [["run", "1", "--model", "m"], "both --url and --model"],
+  [["run", "1", "--model", "m"], "both --model-url and --model"],
 ])("%j is wrong usage", async (args, message) => {
   const { code, stdout, stderr } = await workbookOf({ steady: [""], other: [""] }).run(args);
   expect({ code, stdout, stderr }).toEqual({
