@@ -1,6 +1,7 @@
+// The record of what a host was asked to call, what it decided, and how each call ended.
+import type { Audit } from "./guard.ts";
 import { printableJson } from "./json.ts";
 import { redact } from "./redact.ts";
-import type { Audit } from "./guard.ts";
 
 export interface AuditOptions {
   /** Goes into every line, such as who is working and on what. */
@@ -23,7 +24,11 @@ export function auditTrail(options: AuditOptions): Audit {
       const entry = { at: now().toISOString(), ...context, call, event, ...details };
       write(`${printableJson(entry)}\n`);
     };
-    const details = { tool: tool.name, arguments: redact(args, secrets), reason };
+    const details = {
+      tool: tool.name,
+      arguments: redact(args, secrets),
+      reason: redact(reason, secrets),
+    };
     record(allowed ? "allowed" : "refused", details);
     return ({ isError }) => record(isError ? "failed" : "succeeded");
   };

@@ -1,10 +1,14 @@
-import { printable } from "./text.ts";
-import type { Guard } from "./guard.ts";
+// A guard that shows the user the call that would be sent, and waits for their yes.
 import type { AskUser } from "./ask-user.ts";
+import type { Guard } from "./guard.ts";
+import { printable } from "./text.ts";
 
 const MAX_SHOWN = 1_000;
 
-/** Asks the user before every call, except a read on a server that they trust. One for a task. */
+/**
+ * Asks the user before every call, except a read on a server that they trust. It remembers each
+ * no, so make a new one for each task.
+ */
 export function consent(ask: AskUser): Guard {
   const denied = new Set<string>();
 

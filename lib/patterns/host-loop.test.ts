@@ -69,3 +69,8 @@ test("each native call gets a message with its id, a broken or nameless one too"
     { role: "tool", tool_call_id: "call_1", content: expect.stringContaining("shipped") },
   ]);
 });
+
+test("a refusal ends the task, in the model's words", async () => {
+  const { ending, turns } = await play([{ content: "", finish_reason: "stop", refusal: "I can't." }]);
+  expect([ending, turns]).toEqual([{ kind: "stopped", text: "The model refused: I can't." }, 1]);
+});

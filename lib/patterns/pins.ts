@@ -1,9 +1,9 @@
 // The user approves a tool's definition, not its name. A pin remembers which definition that was.
 import { createHash } from "node:crypto";
+import type { AskUser } from "./ask-user.ts";
 import { sortedJson } from "./json.ts";
 import { printable } from "./text.ts";
 import type { HostTool } from "./toolbox.ts";
-import type { AskUser } from "./ask-user.ts";
 
 const MAX_SHOWN = 8_000;
 
@@ -20,7 +20,9 @@ export async function approvedTools(
     if (pins.get(tool.name) !== hash) {
       const news = pins.has(tool.name) ? "has changed" : "is new";
       const question = [`${tool.name} ${news}. Offer it to the model?`, ...fields(tool)].join("\n");
-      if (question.length > MAX_SHOWN || !(await ask(question))) continue;
+      // What is too long to read cannot be approved.
+      const agreed = question.length <= MAX_SHOWN && (await ask(question));
+      if (!agreed) continue;
       pins.set(tool.name, hash);
     }
     approved.push(tool);

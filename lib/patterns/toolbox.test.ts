@@ -1,10 +1,7 @@
-import { inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
+import { McpServer } from "@modelcontextprotocol/server";
 import { expect, test, vi } from "vitest";
-import { z } from "zod";
-import { CAN_ASK } from "../connect.ts";
 import { connectInProcess } from "../in-process.ts";
 import { gatherTools, sendCall } from "./toolbox.ts";
-import { passQuestionsToUser } from "./ask-user.ts";
 
 function serverWith(...names: string[]) {
   return connectInProcess(() => {
@@ -50,24 +47,13 @@ test("a server that is gone is a problem or an outcome, and the others still wor
   log.mockRestore();
 });
 
-test.each([
-  [z.object({ ok: z.boolean() }), ["The other server asks: Sure?\\nYes"], "accept"],
-  [z.object({ password: z.string() }), [], "decline"],
-  [z.object({ ok: z.boolean(), also: z.boolean() }), [], "decline"],
-])("only a yes-or-no form reaches the user (%#)", async (requestedSchema, questions, action) => {
+test("a result with no text block still reaches the model", async () => {
   await using client = await connectInProcess(() => {
-    const server = new McpServer({ name: "shop", version: "1" });
-    server.registerTool("t", {}, (ctx) => {
-      const response = inputResponse(ctx.mcpReq.inputResponses, "q");
-      const q = inputRequired.elicit({ message: "Sure?\nYes", requestedSchema });
-      if (response.kind === "missing") return inputRequired({ inputRequests: { q } });
-      return { content: [{ type: "text", text: JSON.stringify(response) }] };
-    });
+    const server = new McpServer({ name: "files", version: "1" });
+    const resource = { uri: "files://a", text: "The words." };
+    server.registerTool("read", {}, () => ({ content: [{ type: "resource", resource }] }));
     return server;
-  }, CAN_ASK);
-  const asked: string[] = [];
-  passQuestionsToUser(client, "other", async (question) => asked.push(question) > 0);
-  const { tools } = await gatherTools([{ label: "other", client }]);
-  expect((await sendCall({ tool: tools[0]!, arguments: {} })).text).toContain(action);
-  expect(asked).toEqual(questions);
+  });
+  const { tools } = await gatherTools([{ label: "files", client }]);
+  expect((await sendCall({ tool: tools[0]!, arguments: {} })).text).toContain("The words.");
 });

@@ -1,6 +1,7 @@
 // The tools of several servers as one list, and the way back from a call to its server.
 import type { Client, Tool } from "@modelcontextprotocol/client";
-import { textOf } from "./results.ts";
+import { resultAsText } from "./results.ts";
+import { withinServerTime } from "./server-time.ts";
 import { messageOf, printable } from "./text.ts";
 
 const TIMEOUT_MS = 30_000;
@@ -11,6 +12,8 @@ export interface Connection {
   client: Client;
   /** The user vouches for this server, so its annotations count. */
   trusted?: boolean;
+  /** How long the server may take over a request. The default is 30 seconds. */
+  timeoutMs?: number;
 }
 
 /** What a model is shown of a tool. */
@@ -22,11 +25,13 @@ export interface HostTool extends ListedTool {
   definition: Tool;
 }
 
+/** What the model asked for. Nothing has checked the arguments yet. */
 export interface Call {
   tool: HostTool;
   arguments: Record<string, unknown>;
 }
 
+/** What the model is told of a call. */
 export interface Outcome {
   text: string;
   isError: boolean;
@@ -41,7 +46,7 @@ export async function gatherTools(
   const problems: string[] = [];
 
   for (const server of servers) {
-    const listed = await listTools(server.client).catch(() => {
+    const listed = await listTools(server).catch(() => {
       problems.push(`The ${server.label} server did not list its tools.`);
       return [];
     });
@@ -61,12 +66,13 @@ export async function gatherTools(
 
 /** Makes a call, and asks no one. A server that fails gives an outcome, like a tool that fails. */
 export async function sendCall({ tool, arguments: args }: Call): Promise<Outcome> {
-  const { client, label } = tool.server;
+  const { client, label, timeoutMs = TIMEOUT_MS } = tool.server;
   try {
     const params = { name: tool.definition.name, arguments: args };
-    const result = await client.callTool(params, { timeout: TIMEOUT_MS });
-    const text = textOf(result) || JSON.stringify(result.structuredContent ?? "No text.");
-    return { text, isError: result.isError === true };
+    const result = await withinServerTime(client, timeoutMs, (options) =>
+      client.callTool(params, options),
+    );
+    return { text: resultAsText(result), isError: result.isError === true };
   } catch (error) {
     // The cause can hold an address, so it goes to the log and not to the model.
     console.error(printable(`${tool.name}: ${messageOf(error)}`));
@@ -76,11 +82,11 @@ export async function sendCall({ tool, arguments: args }: Call): Promise<Outcome
 }
 
 /** If closed, or if the server has no tools, the SDK lists nothing and says so on stdout. */
-async function listTools(client: Client): Promise<Tool[]> {
+async function listTools({ client, timeoutMs = TIMEOUT_MS }: Connection): Promise<Tool[]> {
   const capabilities = client.getServerCapabilities();
   if (!capabilities) throw new Error("The client is not connected.");
   if (!capabilities.tools) return [];
-  return (await client.listTools(undefined, { timeout: TIMEOUT_MS })).tools;
+  return (await client.listTools(undefined, { timeout: timeoutMs })).tools;
 }
 
 /** A label has no underscore, so no server can make a name that starts like another's. */
