@@ -60,12 +60,15 @@ test("a reply that holds a real key is not used", async () => {
 
 test("OpenAI's reasoning models: the limit is renamed and temperature goes, once", async () => {
   const { model, bodies } = await behind((body) => {
-    if ("max_tokens" in body) return refuse("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
+    if ("max_tokens" in body)
+      return refuse("Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.");
     return "temperature" in body && refuse("Unsupported value: 'temperature' does not support 0");
   });
   await model.reply(hello);
   await model.reply({ ...hello, max_tokens: 80 });
-  expect(bodies.slice(3)).toEqual([{ model: "m", ...hello, seed: 4217, max_completion_tokens: 80 }]);
+  expect(bodies.slice(3)).toEqual([
+    { model: "m", ...hello, seed: 4217, max_completion_tokens: 80 },
+  ]);
   expect(model.sent()).toEqual({
     sampling: { seed: 4217, max_completion_tokens: 256 },
     left_out: ["max_tokens", "temperature"],
@@ -96,7 +99,9 @@ test("settings win over the request's own fields, and null leaves one out", asyn
   const settings = { max_tokens: 999, seed: null, reasoning_effort: "none" };
   const { model, bodies } = await behind(() => undefined, { settings });
   await model.reply({ ...hello, max_tokens: 80 });
-  expect(bodies).toEqual([{ model: "m", ...hello, temperature: 0, max_tokens: 999, reasoning_effort: "none" }]);
+  expect(bodies).toEqual([
+    { model: "m", ...hello, temperature: 0, max_tokens: 999, reasoning_effort: "none" },
+  ]);
 });
 
 test.each([
@@ -128,17 +133,29 @@ test.each([
   [503, "Thu, 01 Jan 2026 00:00:00 GMT", 1, 2, "Fine"],
   [429, "0", 99, 4, "limiting"],
   [429, "3600", 99, 1, "limiting"],
-])("%i with Retry-After: %s is retried within a bound", async (status, after, times, requests, end) => {
-  const headers = { "Retry-After": after };
-  const { model, bodies } = await behind((_body, count) => count <= times && new Response("Busy", { status, headers }));
-  expect(await model.reply(hello).then(({ content }) => content, String)).toContain(end);
-  expect(bodies).toHaveLength(requests);
-});
+])(
+  "%i with Retry-After: %s is retried within a bound",
+  async (status, after, times, requests, end) => {
+    const headers = { "Retry-After": after };
+    const { model, bodies } = await behind(
+      (_body, count) => count <= times && new Response("Busy", { status, headers }),
+    );
+    expect(await model.reply(hello).then(({ content }) => content, String)).toContain(end);
+    expect(bodies).toHaveLength(requests);
+  },
+);
 
-test.each([[5, 1], [4096, 1], [9010, 0], [0, 0]])("%i tokens of 9,000 words give %i warnings", async (prompt_tokens, count) => {
+test.each([
+  [5, 1],
+  [4096, 1],
+  [9010, 0],
+  [0, 0],
+])("%i tokens of 9,000 words give %i warnings", async (prompt_tokens, count) => {
   const { model } = await behind(() => completion({ content: "Hi" }, "stop", { prompt_tokens }));
   const long = { messages: [{ role: "user" as const, content: "word ".repeat(9_000) }] };
   await model.reply(long);
   await model.reply(long);
-  expect(warnings.mock.calls).toEqual(Array(count).fill([expect.stringContaining("cut the prompt")]));
+  expect(warnings.mock.calls).toEqual(
+    Array(count).fill([expect.stringContaining("cut the prompt")]),
+  );
 });

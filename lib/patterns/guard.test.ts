@@ -27,4 +27,3 @@ test("a refusal, a guard that throws and an audit that throws each send nothing"
   await guarded([allow, allow])(pay);
   expect(desk.api.records.refunds).toHaveLength(before + 1);
 });
-

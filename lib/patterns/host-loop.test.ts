@@ -71,6 +71,8 @@ test("each native call gets a message with its id, a broken or nameless one too"
 });
 
 test("a refusal ends the task, in the model's words", async () => {
-  const { ending, turns } = await play([{ content: "", finish_reason: "stop", refusal: "I can't." }]);
+  const { ending, turns } = await play([
+    { content: "", finish_reason: "stop", refusal: "I can't." },
+  ]);
   expect([ending, turns]).toEqual([{ kind: "stopped", text: "The model refused: I can't." }, 1]);
 });
