@@ -42,7 +42,7 @@ test.each([
   ["cancel", '"cancel"'],
 ])("a yes-or-no question names the server and the box (%s)", async (answer, sent) => {
   const { client, call } = await asking(erase);
-  const ask = vi.fn(async () => answer);
+  const ask = vi.fn<(question: string) => Promise<unknown>>(async () => answer);
   passQuestionsToUser(client, "files", ask);
   expect(await call()).toContain(sent);
   expect(ask.mock.calls).toEqual([
