@@ -4,7 +4,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { createMcpHandler, type McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { connect } from "#lib/connect";
-import { gatherTools, sendCall } from "#lib/patterns/toolbox";
+import { type Call, gatherTools, type HostTool, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { connectInProcess } from "#lib/in-process";
 import { serveOnLoopback } from "#lib/loopback";
@@ -25,17 +25,23 @@ function carrierWithOrders(): McpServer {
 
 await using api = await startShopApi();
 const services = createServices(api.env);
-await using shop = await connectInProcess(() => buildServer(services));
+await using shopClient = await connectInProcess(() => buildServer(services));
 await using site = await serveOnLoopback(createMcpHandler(carrierWithOrders));
-await using carrier = await connect(new StreamableHTTPClientTransport(new URL("/mcp", site.url)));
+await using carrierClient = await connect(
+  new StreamableHTTPClientTransport(new URL("/mcp", site.url)),
+);
 
 const servers = [
-  { label: "shop", client: shop },
-  { label: "carrier", client: carrier },
+  { label: "shop", client: shopClient },
+  { label: "carrier", client: carrierClient },
 ];
 const { tools } = await gatherTools(servers);
 
-async function call(name: string, args: Record<string, string>, table = byHostName): Promise<void> {
+async function call(
+  table: Map<string, HostTool>,
+  name: string,
+  args: Call["arguments"],
+): Promise<void> {
   const tool = table.get(name);
   if (!tool) throw new Error(`There is no tool ${name}.`);
   const { text, isError } = await sendCall({ tool, arguments: args });
@@ -44,17 +50,17 @@ async function call(name: string, args: Record<string, string>, table = byHostNa
 
 const byOwnName = new Map(tools.map((tool) => [tool.definition.name, tool]));
 console.log(`By the servers' own names: ${byOwnName.size} of ${tools.length} tools`);
-await call("get_order_status", { order_id: "O-1942" }, byOwnName);
+await call(byOwnName, "get_order_status", { order_id: "O-1942" });
 
 const byHostName = new Map(tools.map((tool) => [tool.name, tool]));
 console.log(`\nBy the host's names: ${byHostName.size} of ${tools.length} tools`);
-await call("shop__get_order_status", { order_id: "O-1942" });
-await call("carrier__track_parcel", { tracking_number: "PX62307246" });
+await call(byHostName, "shop__get_order_status", { order_id: "O-1942" });
+await call(byHostName, "carrier__track_parcel", { tracking_number: "PX62307246" });
 
 console.log("\nThe carrier's server stops");
 await site.close();
-await call("carrier__track_parcel", { tracking_number: "PX62307246" });
-await call("shop__quote_refund", { order_id: "O-1942" });
+await call(byHostName, "carrier__track_parcel", { tracking_number: "PX62307246" });
+await call(byHostName, "shop__quote_refund", { order_id: "O-1942" });
 
 const next = await gatherTools(servers);
 show("tools for the next ticket", String(next.tools.length));

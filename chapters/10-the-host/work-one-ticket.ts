@@ -1,6 +1,6 @@
 // The whole loop on one ticket, whose order number is wrong. The host attaches the shipping policy,
 // and a recorded model calls tools until it can draft an answer.
-import { workTicket } from "#lib/host/loop";
+import { runLoop } from "#lib/patterns/host-loop";
 import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
@@ -17,17 +17,17 @@ console.log(`model: ${model.name}`);
 
 await using api = await startShopApi();
 const services = createServices(api.env);
-await using shop = await connectInProcess(() => buildServer(services));
-await using carrier = await connectInProcess(buildCarrier);
+await using shopClient = await connectInProcess(() => buildServer(services));
+await using carrierClient = await connectInProcess(buildCarrier);
 
 const { tools } = await gatherTools([
-  { label: "shop", client: shop },
-  { label: "carrier", client: carrier },
+  { label: "shop", client: shopClient },
+  { label: "carrier", client: carrierClient },
 ]);
 
 // The host chooses the resource. The model cannot ask for one.
 const uri = "shop://policies/shipping";
-const { contents } = await shop.readResource({ uri });
+const { contents } = await shopClient.readResource({ uri });
 const policy = contents.flatMap((part) => ("text" in part ? [part.text.trim()] : [])).join("\n");
 
 const ticket = {
@@ -39,7 +39,7 @@ show("attached", uri);
 show("customer", ticket.body);
 
 // This client cannot be asked to confirm, so the shop's server will pay no refund for it.
-const ending = await workTicket(
+const ending = await runLoop(
   { model, dialect: tunedDialect, tools, run: sendCall, onStep: show },
   `<policy>\n${policy}\n</policy>\n\n${ticketText(ticket)}`,
 );

@@ -39,6 +39,7 @@ test.each([
   [`[TOOL_CALLS][${json("A")}]`, "stray-tag"],
   ['<function=get_order_status>{"order_id":"A"}</function>', "stray-tag"],
   ["A call ends with `</tool_call>`.", "answer"],
+  ['<tool_call>{"name":"get_order_status","arguments":"{oops"}', ["not-json"]],
   [" \n", "empty"],
   ["<think>Hm.</think>", "empty"],
   ["<tool_call>[]</tool_call>", "empty"],

@@ -83,12 +83,12 @@ function checkCall(candidate: unknown, position: number, names: string[]): Parse
   if (position >= MAX_CALLS) {
     return failed("too-many-calls", `Make at most ${MAX_CALLS} calls in one reply.`);
   }
-  if (candidate === undefined) {
-    return failed("not-json", "That call is not valid JSON, or nests too deeply. Write it again.");
-  }
   const call = Call.safeParse(candidate).data;
   const given = call?.arguments ?? {};
   const args = typeof given === "string" ? readJson(given || "{}") : given;
+  if (candidate === undefined || args === undefined) {
+    return failed("not-json", "That call is not valid JSON, or nests too deeply. Write it again.");
+  }
   if (!call || !isObject(args)) {
     return failed("not-a-call", 'A call is {"name": "…", "arguments": {…}}. Write it again.');
   }
