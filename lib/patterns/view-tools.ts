@@ -1,0 +1,32 @@
+// Holds an MCP App's view, and the model, to the tools that the server meant for each.
+import {
+  type Client,
+  ProtocolError,
+  ProtocolErrorCode,
+  type Tool,
+} from "@modelcontextprotocol/client";
+import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
+import { z } from "zod";
+
+const Ui = z.object({ visibility: z.array(z.string()).optional() }).optional();
+
+/** A tool that names no one is for both. One whose metadata cannot be read is for neither. */
+export function visibleTo(who: "model" | "app", tool: Tool): boolean {
+  const ui = Ui.safeParse(tool._meta?.ui);
+  return ui.success && (ui.data?.visibility?.includes(who) ?? true);
+}
+
+/**
+ * Passes a view's tool calls to the server that the view came from. Make the bridge with `null` for
+ * its client: given one, it replaces this handler with one that forwards every call.
+ */
+export function forwardViewCalls(bridge: AppBridge, client: Client): void {
+  bridge.oncalltool = async ({ name, arguments: args }, ctx) => {
+    const tool = (await client.listTools()).tools.find((listed) => listed.name === name);
+    if (!tool || !visibleTo("app", tool)) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `A view may not call ${name}.`);
+    }
+    // Only the name and the arguments go on, so a view cannot send an answer in the user's place.
+    return client.callTool({ name, arguments: args }, { signal: ctx.mcpReq.signal });
+  };
+}
