@@ -2,17 +2,15 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
-import { chromium, type Page } from "playwright-core";
+import type { Page } from "playwright-core";
+import { launchChromium } from "#lib/system/testing/browser";
 import { drawMermaid } from "#lib/wire/mermaid";
 import { inWorkbook } from "../../workbook/paths.ts";
 import { serveSite, SITE } from "./site.ts";
 
 const LESSON = "/chapters/01-end-to-end/";
 
-await using browser = await chromium.launch({ executablePath: process.env.CHROMIUM }).catch(() => {
-  console.error("No browser: set CHROMIUM to one, or run `npx playwright-core install chromium`.");
-  process.exit(1);
-});
+await using browser = await launchChromium();
 await using site = await serveSite(0);
 
 /** Runs `read` on a new page, and fails if the page had an error or reached for the network. */

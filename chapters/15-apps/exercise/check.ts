@@ -1,0 +1,79 @@
+import type { Client, Tool } from "@modelcontextprotocol/client";
+import { RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/server";
+import { McpServer } from "@modelcontextprotocol/server";
+import { z } from "zod";
+import { callTool, importFunction, need } from "#lib/exercise";
+import { connectInProcess } from "#lib/in-process";
+import { textOf } from "#lib/patterns/results";
+import { visibleTo } from "#lib/patterns/view-tools";
+import { startShopApi } from "#lib/shop/api";
+import { ShopClient } from "#lib/shop/client";
+import { connectToShop } from "#lib/shop/connection";
+
+const IMAGES = "https://images.fernhill.example";
+const Level = z.object({ name: z.string(), in_stock: z.number() });
+const Named = z.object({ resourceUri: z.string().startsWith("ui://") });
+const Declared = z.object({ csp: z.record(z.string(), z.array(z.string())) });
+
+export async function check(file: string): Promise<void> {
+  const buildServer = await importFunction(file, "buildServer");
+  await using api = await startShopApi();
+  const shop = new ShopClient(connectToShop(api));
+  const build = (): McpServer => {
+    const server = buildServer(shop);
+    need(server instanceof McpServer, "buildServer must return an McpServer.");
+    return server;
+  };
+  build();
+  await using client = await connectInProcess(build);
+
+  const { tools } = await client.listTools();
+  const toolNamed = (name: string): Tool => {
+    const tool = tools.find((listed) => listed.name === name);
+    need(tool, `Your server lists no tool named ${name}.`);
+    return tool;
+  };
+  await checkView(client, toolNamed("show_stock"));
+  need(visibleTo("model", toolNamed("show_stock")), "The model must be able to call show_stock.");
+  need(visibleTo("app", toolNamed("refresh_stock")), "The view cannot call refresh_stock.");
+  need(!visibleTo("model", toolNamed("refresh_stock")), "The model is offered refresh_stock.");
+
+  for (const { sku, name } of api.records.products.slice(31, 33)) {
+    await shop.setStock(sku, 417);
+    const shown = await callTool(client, "show_stock", { sku });
+    need(
+      textOf(shown).includes(name) && textOf(shown).includes("417"),
+      "A host that draws nothing needs the product's name and its stock in show_stock's text.",
+    );
+    const level = Level.safeParse(shown.structuredContent).data;
+    need(
+      level?.name === name && level.in_stock === 417,
+      "The view needs name and in_stock in show_stock's structuredContent.",
+    );
+
+    await shop.setStock(sku, 3);
+    const fresh = await callTool(client, "refresh_stock", { sku });
+    need(
+      Level.safeParse(fresh.structuredContent).data?.in_stock === 3,
+      "refresh_stock must ask the API again, and give name and in_stock as structuredContent.",
+    );
+  }
+}
+
+async function checkView(client: Client, tool: Tool): Promise<void> {
+  const uri = Named.safeParse(tool._meta?.ui).data?.resourceUri;
+  need(uri, "show_stock must name a ui:// resource in _meta.ui.resourceUri.");
+  const page = (await client.readResource({ uri }).catch(() => undefined))?.contents[0];
+  need(page, `show_stock names ${uri}, but that resource cannot be read.`);
+  need(page.mimeType === RESOURCE_MIME_TYPE, `A view's mimeType is ${RESOURCE_MIME_TYPE}.`);
+  need("text" in page && page.text.includes(IMAGES), "The resource's text must be the page.");
+
+  const { resourceDomains = [], ...others } = Declared.safeParse(page._meta?.ui).data?.csp ?? {};
+  const declared = [...resourceDomains, ...Object.values(others).flat()];
+  const isImages = (origin: string): boolean => origin.replace(/\/$/, "") === IMAGES;
+  need(
+    resourceDomains.some(isImages),
+    `The picture is blocked. Put ${IMAGES} in _meta.ui.csp.resourceDomains of the contents.`,
+  );
+  need(declared.length === 1, "The view declares more than its one picture needs.");
+}
