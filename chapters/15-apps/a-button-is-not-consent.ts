@@ -12,7 +12,7 @@ import { buildCardServer } from "./servers/card-server.ts";
 import { connectView, HOST } from "./view/connect-view.ts";
 
 const YES: ElicitResult = { action: "accept", content: { confirm: true } };
-const refund = { order_id: "O-2476", amount: "12.00", reason: "Chipped lid" };
+const refund = { order_id: "O-2476", amount: "12.00", reason: "Late delivery" };
 
 async function askThreeTimes(answer: () => ElicitResult): Promise<void> {
   let posts = 0;

@@ -60,6 +60,6 @@ await view.connect(viewSide);
 const { order_id, lines } = await shown;
 console.log(`the view draws: ${order_id}, with ${lines.length} lines`);
 console.log(`it can refund: ${(await balanceOf(view, order_id)).refundable}`);
-const refund = await requestRefund(view, { order_id, amount: "12.00", reason: "Chipped lid" });
+const refund = await requestRefund(view, { order_id, amount: "12.00", reason: "Late delivery" });
 await tellModel(view, [refund]);
 console.log(`\n${diagram.toString()}`);

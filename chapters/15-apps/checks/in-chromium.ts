@@ -55,7 +55,7 @@ async function openDesk(
     const page = { mimeType: RESOURCE_MIME_TYPE, text: other.text, _meta: { ui: other } };
     server.server.use("resources/read", async (request, ctx, next) => ({
       ...(await next(request, ctx)),
-      contents: [{ uri: request.params.uri, ...page }],
+      contents: [{ uri: String(request.params?.uri), ...page }],
     }));
     return server;
   });
@@ -81,7 +81,7 @@ await test("the lesson's command serves the card, in light and dark, wide and na
     if (colorScheme === "dark") {
       await view.getByRole("button", { name: "Start a refund" }).click();
       await view.getByLabel("Euros").fill("12.00");
-      await view.getByLabel("Reason").fill("Chipped lid");
+      await view.getByLabel("Reason").fill("Late delivery");
     }
     for (const frame of page.frames()) assert.deepEqual(await seriousFindings(frame), []);
     if (UPDATE) await page.screenshot({ path: inChapter(`screenshots/${colorScheme}.png`) });
@@ -100,7 +100,7 @@ await test("a refund from the card is confirmed by the host, paid once, and told
   const before = api.records.refunds.length;
   await view.getByRole("button", { name: "Start a refund" }).click();
   await view.getByLabel("Euros").fill("12.00");
-  await view.getByLabel("Reason").fill("Chipped lid");
+  await view.getByLabel("Reason").fill("Late delivery");
 
   await view.getByRole("button", { name: "Refund", exact: true }).click();
   await page.getByText("Refund 12.00 euros on order O-2476?").waitFor();
@@ -143,7 +143,7 @@ await test("a customer's text runs in a careless view, and is text in the card",
   counted.push("A customer's text that holds a script");
   for (const [name, other] of [["a careless view", { text: careless }], ["the card"]] as const) {
     await using desk = await openDesk(other);
-    await desk.view.getByText("lid is chipped").waitFor();
+    await desk.view.getByText("late for a birthday").waitFor();
     await desk.page.getByLabel("What the customer wrote").fill(says);
     await desk.page.getByRole("button", { name: "Call show_order" }).click();
     await desk.view.getByText(/^Hi/).waitFor();

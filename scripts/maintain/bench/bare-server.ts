@@ -1,20 +1,32 @@
-// The yardstick: the least SDK server that makes the same API call. On stdio, or with --http.
+// The yardstick: the finished server's six tools, served by the SDK alone. It has no rate limit,
+// slots, timeout, sessions, Host check, resources or prompt. On stdio, or with --http.
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { z } from "zod";
 import { serveOnLoopback } from "#lib/loopback";
+import { confirmationState } from "#lib/patterns/confirm";
+import { registerCheckStock } from "#lib/server/tools/check-stock";
+import { registerFindOrders } from "#lib/server/tools/find-orders";
+import { registerGetOrderStatus } from "#lib/server/tools/get-order-status";
+import { registerIssueRefund } from "#lib/server/tools/issue-refund";
+import { registerQuoteRefund } from "#lib/server/tools/quote-refund";
+import { registerRecountStock } from "#lib/server/tools/recount-stock";
+import { ShopClient } from "#lib/shop/client";
 
 const { SHOP_API_URL, SHOP_API_KEY = "" } = process.env;
-const inputSchema = z.object({ order_id: z.string() });
+const shop = new ShopClient(async ({ path }) => {
+  const response = await fetch(SHOP_API_URL + path, { headers: { "X-API-Key": SHOP_API_KEY } });
+  return response.json();
+});
+const state = confirmationState(crypto.randomUUID(), "staff");
 
 function buildServer(): McpServer {
   const server = new McpServer({ name: "bare", version: "0.1.0" });
-  server.registerTool("get_order_status", { inputSchema }, async ({ order_id }) => {
-    const response = await fetch(`${SHOP_API_URL}/orders/${encodeURIComponent(order_id)}`, {
-      headers: { "X-API-Key": SHOP_API_KEY },
-    });
-    return { content: [{ type: "text", text: await response.text() }] };
-  });
+  registerGetOrderStatus(server, shop);
+  registerFindOrders(server, shop);
+  registerCheckStock(server, shop);
+  registerQuoteRefund(server, shop);
+  registerIssueRefund(server, shop, state);
+  registerRecountStock(server, shop);
   return server;
 }
 

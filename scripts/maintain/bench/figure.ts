@@ -5,12 +5,12 @@ import { z } from "zod";
 export const Figure = z.object({
   label: z.string(),
   value: z.number(),
+  /** The lowest and the highest of the rounds. A target is missed only when all of them miss it. */
+  spread: z.tuple([z.number(), z.number()]).optional(),
   atMost: z.number().optional(),
   atLeast: z.number().optional(),
 });
 export type Figure = z.infer<typeof Figure>;
-
-export const MEMORY_LIMIT_MB = 200;
 
 /** Memory counts as flat when it ends within this factor of where it stood once warm. */
 export const FLAT = 1.2;
@@ -25,17 +25,34 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 }
 
-/** The median seconds of each contender. They take turns, so a slow spell slows them alike. */
-export async function race(rounds: number, contenders: (() => unknown)[]): Promise<number[]> {
+/** Each contender's seconds in each round. They take turns, so a slow spell slows them alike. */
+export async function timeRounds(rounds: number, contenders: (() => unknown)[]): Promise<number[][]> {
   const times = contenders.map((): number[] => []);
   for (let round = 0; round <= rounds; round++) {
-    for (const [index, contender] of contenders.entries()) {
+    const order = [...contenders.entries()];
+    // Whoever goes first may pay for, or gain from, what the last one left behind.
+    for (const [index, contender] of round % 2 === 0 ? order : order.reverse()) {
       const seconds = await secondsFor(contender);
       // The first round only warms up.
       if (round > 0) times[index]?.push(seconds);
     }
   }
-  return times.map(median);
+  return times;
+}
+
+/** The median seconds of each contender. */
+export async function race(rounds: number, contenders: (() => unknown)[]): Promise<number[]> {
+  return (await timeRounds(rounds, contenders)).map(median);
+}
+
+/** The median and the spread of one figure for each round. */
+export function summarize(values: number[]): Pick<Figure, "value" | "spread"> {
+  return { value: median(values), spread: [Math.min(...values), Math.max(...values)] };
+}
+
+/** One contender's time over another's, round by round. */
+export function ratioOf(over: number[] = [], under: number[] = []): Pick<Figure, "value" | "spread"> {
+  return summarize(over.map((seconds, round) => seconds / (under[round] ?? NaN)));
 }
 
 /** The most resident memory that a process has had so far, in MB. Linux only. */

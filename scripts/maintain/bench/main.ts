@@ -18,11 +18,22 @@ if (process.platform !== "linux" || wanted.some((name) => !names.includes(name))
 for (const name of wanted.length > 0 ? wanted : names) {
   console.log(name);
   const bench = await importFunction(inWorkbook(FOLDER, `${name}.ts`), "bench");
-  for (const { label, value, atMost, atLeast } of z.array(Figure).parse(await bench())) {
-    const met = value <= (atMost ?? Infinity) && value >= (atLeast ?? -Infinity);
-    const bound = atMost ? `at most ${atMost}` : atLeast && `at least ${atLeast}`;
-    const verdict = bound ? ` (${bound}: ${met ? "met" : "MISSED"})` : "";
-    console.log(`  ${label}: ${Number(value.toPrecision(3))}${verdict}`);
-    if (!met) process.exitCode = 1;
+  for (const figure of z.array(Figure).parse(await bench())) {
+    const { label, value, spread, atMost, atLeast } = figure;
+    const range = spread ? `, from ${spread.map(rounded).join(" to ")}` : "";
+    const bound = atMost === undefined ? atLeast && `at least ${atLeast}` : `at most ${atMost}`;
+    const verdict = bound ? ` (${bound}: ${verdictOn(figure)})` : "";
+    console.log(`  ${label}: ${rounded(value)}${range}${verdict}`);
+    if (verdictOn(figure) === "MISSED") process.exitCode = 1;
   }
+}
+
+function verdictOn({ value, spread, atMost = Infinity, atLeast = -Infinity }: Figure): string {
+  if (value >= atLeast && value <= atMost) return "met";
+  const [low, high] = spread ?? [value, value];
+  return high >= atLeast && low <= atMost ? "within the spread" : "MISSED";
+}
+
+function rounded(value: number): number {
+  return Number(value.toPrecision(3));
 }

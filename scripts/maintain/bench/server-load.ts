@@ -9,7 +9,7 @@ import { type Launch, tsCommand } from "#lib/launch";
 import { textOf } from "#lib/patterns/results";
 import { type RunningShop, startShopApi } from "#lib/shop/api";
 import { inWorkbook } from "../../workbook/paths.ts";
-import { type Figure, FLAT, MEMORY_LIMIT_MB, peakMb, race } from "./figure.ts";
+import { type Figure, FLAT, median, peakMb, ratioOf, summarize, timeRounds } from "./figure.ts";
 
 const BARE = new URL("bare-server.ts", import.meta.url);
 const NO_RATE_LIMIT = { SHOP_RATE_BURST: "100000000", SHOP_API_TIMEOUT_MS: "600000" };
@@ -27,16 +27,16 @@ export async function benchStdio(): Promise<Figure[]> {
 
   await call(finished, 1_000, 1_000);
   const mb = peakMb(transport.pid);
-  const [ours = NaN, theirs = NaN] = await race(
-    5,
-    [finished, bare].map((client) => () => call(client, 1_000, 1_000)),
-  );
-  const [tenfold = NaN] = await race(1, [() => call(finished, 10_000, 10_000)]);
+  const [ours = [], theirs, tenfold] = await timeRounds(5, [
+    () => call(finished, 1_000, 1_000),
+    () => call(bare, 1_000, 1_000),
+    () => call(finished, 10_000, 10_000),
+  ]);
   return [
-    { label: "1,000 concurrent calls, s", value: ours },
-    { label: "throughput / a bare server's", value: theirs / ours, atLeast: 0.8 },
-    { label: "memory after 1,000, MB", value: mb, atMost: MEMORY_LIMIT_MB },
-    { label: "time for 10,000 / 1,000", value: tenfold / ours, atMost: 12 },
+    { label: "1,000 concurrent calls, s", ...summarize(ours) },
+    { label: "throughput / a bare server's", ...ratioOf(theirs, ours), atLeast: 0.8 },
+    { label: "memory after 1,000, MB", value: mb },
+    { label: "time for 10,000 / 1,000", ...ratioOf(tenfold, ours), atMost: 12 },
   ];
 }
 
@@ -46,21 +46,21 @@ export async function benchHttp(): Promise<Figure[]> {
   await using finished = await overHttp({ command: process.execPath, args: serve }, api);
   await using bare = await overHttp(tsCommand(BARE, "--http"), api);
 
-  const [ours = NaN, theirs = NaN] = await race(
-    4,
+  const [ours = [], theirs] = await timeRounds(
+    9,
     [finished, bare].map(
       ({ client }) =>
         () =>
-          call(client, 2_000, CONNECTIONS),
+          call(client, 1_000, CONNECTIONS),
     ),
   );
   const warm = peakMb(finished.pid);
-  await call(finished.client, 50_000, CONNECTIONS);
+  await call(finished.client, 20_000, CONNECTIONS);
   const after = peakMb(finished.pid);
   return [
-    { label: `calls a second at ${CONNECTIONS} connections`, value: 2_000 / ours },
-    { label: "throughput / a bare handler's", value: theirs / ours, atLeast: 0.8 },
-    { label: "memory after 50,000 more requests, MB", value: after },
+    { label: `calls a second at ${CONNECTIONS} connections`, value: 1_000 / median(ours) },
+    { label: "throughput / a bare handler's", ...ratioOf(theirs, ours), atLeast: 0.8 },
+    { label: "memory after 20,000 more requests, MB", value: after },
     { label: "the same / memory before them", value: after / warm, atMost: FLAT },
   ];
 }

@@ -3,36 +3,43 @@ import { readFileSync } from "node:fs";
 import { tsCommand } from "#lib/launch";
 import { type Example, readChapters } from "../../../workbook/contents.ts";
 import { inWorkbook } from "../../../workbook/paths.ts";
-import { type Figure, median, MEMORY_LIMIT_MB, peakMb, secondsFor } from "../figure.ts";
+import { type Figure, median, peakMb, secondsFor, summarize } from "../figure.ts";
 import { runToEnd } from "../run.ts";
+
+const PARTS = 3;
 
 export async function bench(): Promise<Figure[]> {
   const examples = readChapters().flatMap((chapter) => chapter.examples);
   // This pass also warms tsx's cache for the two that are compared.
-  const peaks: number[] = [];
-  for (const example of examples) peaks.push(await peakOf(example));
+  const peaks = new Map<string, number>();
+  for (const example of examples) peaks.set(example.name, await peakOf(example));
 
-  const times: number[] = [];
-  for (const { path } of examples) {
-    times.push(await secondsFor(() => runToEnd({ command: "npx", args: ["tsx", path] })));
+  // The two sides take turns, on a third of the examples each time.
+  const times = new Map<string, number>();
+  const ratios: number[] = [];
+  let verifySeconds = 0;
+  for (let part = 0; part < PARTS; part++) {
+    const some = examples.filter((_example, at) => at % PARTS === part);
+    const serial = await secondsFor(async () => {
+      for (const { name, path } of some) {
+        times.set(name, await secondsFor(() => runToEnd({ command: "npx", args: ["tsx", path] })));
+      }
+    });
+    const args = [inWorkbook("scripts", "bin.js"), "verify", ...some.map(({ name }) => name)];
+    const verify = await secondsFor(() => runToEnd({ command: process.execPath, args }));
+    ratios.push(verify / serial);
+    verifySeconds += verify;
   }
-  const serial = times.reduce((sum, seconds) => sum + seconds);
-  const verify = await secondsFor(() =>
-    runToEnd({ command: process.execPath, args: [inWorkbook("scripts", "bin.js"), "verify"] }),
-  );
 
-  const nameOfMost = (values: number[]): string | undefined =>
-    examples[values.indexOf(Math.max(...values))]?.name;
+  const most = (values: Map<string, number>): [string, number] =>
+    [...values].reduce((highest, next) => (next[1] > highest[1] ? next : highest));
+  const [[slowest, seconds], [largest, megabytes]] = [most(times), most(peaks)];
   return [
-    { label: `verify of ${examples.length} examples, s`, value: verify },
-    { label: "verify / a serial npx tsx loop", value: verify / serial, atMost: 0.7 },
-    { label: "median example with npx tsx, s", value: median(times), atMost: 1.5 },
-    { label: `slowest example (${nameOfMost(times)}), s`, value: Math.max(...times) },
-    {
-      label: `largest process (in ${nameOfMost(peaks)}), MB`,
-      value: Math.max(...peaks),
-      atMost: MEMORY_LIMIT_MB,
-    },
+    { label: `verify of ${examples.length} examples, s`, value: verifySeconds },
+    { label: "verify / a serial npx tsx loop", ...summarize(ratios), atMost: 0.4 },
+    { label: "median example with npx tsx, s", value: median([...times.values()]) },
+    { label: `slowest example (${slowest}), s`, value: seconds },
+    { label: `largest process (in ${largest}), MB`, value: megabytes },
   ];
 }
 

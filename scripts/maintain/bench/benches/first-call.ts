@@ -5,9 +5,10 @@ import { transformSync } from "esbuild";
 import { tsCommand } from "#lib/launch";
 import { startShopApi } from "#lib/shop/api";
 import { readText } from "#lib/system/read-text";
+import { findNode24 } from "../../interop/node-24.ts";
 import { installPythonSdk, PYTHON_SDK_VERSION } from "../../interop/python.ts";
 import { inWorkbook } from "../../../workbook/paths.ts";
-import { type Figure, race } from "../figure.ts";
+import { type Figure, ratioOf, summarize, timeRounds } from "../figure.ts";
 import { runToEnd } from "../run.ts";
 
 const EXAMPLE = "chapters/01-end-to-end/call-order-status";
@@ -19,15 +20,22 @@ export async function bench(): Promise<Figure[]> {
   await using api = await startShopApi();
   const port = inWorkbook("scripts", "maintain", "bench", "python", "call_order_status.py");
 
-  const [typescript = NaN, javascript = NaN, onPython = NaN] = await race(7, [
-    () => runToEnd(tsCommand(inWorkbook(`${EXAMPLE}.ts`))),
+  const node24 = await findNode24();
+  const example = tsCommand(inWorkbook(`${EXAMPLE}.ts`));
+
+  const [here = [], on24 = [], javascript, onPython] = await timeRounds(9, [
+    () => runToEnd(example),
+    () => runToEnd({ ...example, command: node24.path }),
     () => runToEnd({ command: process.execPath, args: [join(compiled, `${EXAMPLE}.js`)] }),
     () => runToEnd({ command: python, args: [port], env: api.env }),
   ]);
+  const toPython = `the same / on Python's mcp ${PYTHON_SDK_VERSION}`;
   return [
-    { label: "call-order-status, s", value: typescript },
-    { label: "the same / precompiled", value: typescript / javascript, atMost: 2 },
-    { label: `the same / on Python's mcp ${PYTHON_SDK_VERSION}`, value: typescript / onPython },
+    { label: `call-order-status on Node.js ${process.version}, s`, ...summarize(here) },
+    { label: "the same / precompiled", ...ratioOf(here, javascript), atMost: 2 },
+    { label: toPython, ...ratioOf(here, onPython) },
+    { label: `call-order-status on Node.js ${node24.version}, s`, ...summarize(on24) },
+    { label: toPython, ...ratioOf(on24, onPython), atMost: 0.5 },
   ];
 }
 
