@@ -26,7 +26,10 @@ export function median(values: number[]): number {
 }
 
 /** Each contender's seconds in each round. They take turns, so a slow spell slows them alike. */
-export async function timeRounds(rounds: number, contenders: (() => unknown)[]): Promise<number[][]> {
+export async function timeRounds(
+  rounds: number,
+  contenders: (() => unknown)[],
+): Promise<number[][]> {
   const times = contenders.map((): number[] => []);
   for (let round = 0; round <= rounds; round++) {
     const order = [...contenders.entries()];
@@ -51,7 +54,10 @@ export function summarize(values: number[]): Pick<Figure, "value" | "spread"> {
 }
 
 /** One contender's time over another's, round by round. */
-export function ratioOf(over: number[] = [], under: number[] = []): Pick<Figure, "value" | "spread"> {
+export function ratioOf(
+  over: number[] = [],
+  under: number[] = [],
+): Pick<Figure, "value" | "spread"> {
   return summarize(over.map((seconds, round) => seconds / (under[round] ?? NaN)));
 }
 
