@@ -16,6 +16,8 @@ export async function serveHostSite(factory: McpServerFactory): Promise<Loopback
   const sandbox: Loopback = await serveOnLoopback(createSandbox(host.url));
   return closing({
     url: host.url,
-    close: async () => void (await Promise.all([host.close(), sandbox.close()])),
+    close: async () => {
+ await Promise.all([host.close(), sandbox.close()]);
+},
   });
 }
