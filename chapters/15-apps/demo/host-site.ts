@@ -17,7 +17,7 @@ export async function serveHostSite(factory: McpServerFactory): Promise<Loopback
   return closing({
     url: host.url,
     close: async () => {
- await Promise.all([host.close(), sandbox.close()]);
-},
+      await Promise.all([host.close(), sandbox.close()]);
+    },
   });
 }
