@@ -10,7 +10,7 @@ import { tokenFor } from "#lib/auth/demo/sign-in";
 mock.timers.enable({ apis: ["Date"], now: Date.now() });
 
 let apiRequests = 0;
-await using shop = await startProtectedShop({
+await using demo = await startProtectedShop({
   intercept: (_request, answer) => {
     apiRequests++;
     return answer();
@@ -18,7 +18,7 @@ await using shop = await startProtectedShop({
 });
 
 // Another issuer with the same key, like a second tenant of one provider.
-await using tenant = await startAuthorizationServer({ signingKey: shop.auth.signingKey });
+await using tenant = await startAuthorizationServer({ signingKey: demo.auth.signingKey });
 
 /** Changes a token's claims, and keeps its signature. */
 function edited(token: string, changes: object): string {
@@ -27,19 +27,19 @@ function edited(token: string, changes: object): string {
 }
 
 async function attempt(label: string, token: string | undefined): Promise<void> {
-  const answer = await bareCall(shop.url, token, "get_order_status", { order_id: "O-2476" });
-  shop.print(`${label}: ${nameAddresses(answer, { tenant })}`);
+  const answer = await bareCall(demo.url, token, "get_order_status", { order_id: "O-2476" });
+  demo.print(`${label}: ${nameAddresses(answer, { tenant })}`);
 }
 
-const good = await tokenFor(shop.url, "maya");
+const good = await tokenFor(demo.url, "maya");
 await attempt("good", good);
 await attempt("no token", undefined);
 await attempt("not a JWT", "let-me-in");
 await attempt("bad signature", edited(good, { scope: "orders:read refunds:write" }));
-await attempt("wrong audience", await machineToken(shop.auth, new URL("urn:shop:till")));
-await attempt("wrong issuer", await machineToken(tenant, shop.url));
-await attempt("missing scope", await tokenFor(shop.url, "maya", "stock:read"));
-await attempt("unknown role", await tokenFor(shop.url, "supplier"));
+await attempt("wrong audience", await machineToken(demo.auth, new URL("urn:shop:payroll")));
+await attempt("wrong issuer", await machineToken(tenant, demo.url));
+await attempt("missing scope", await tokenFor(demo.url, "maya", "stock:read"));
+await attempt("unknown role", await tokenFor(demo.url, "supplier"));
 mock.timers.tick(6 * 60 * 1000);
 await attempt("expired", good);
 

@@ -5,20 +5,20 @@ import { startProtectedShop } from "#lib/auth/demo/protected-shop";
 import { connectAs } from "#lib/auth/demo/sign-in";
 import { confirmed, outcomeOf } from "#lib/round-trip";
 
-await using shop = await startProtectedShop();
-const before = shop.api.records.refunds.length;
+await using demo = await startProtectedShop();
+const before = demo.api.records.refunds.length;
 const mayRefund = { ...CAN_ASK, scope: "refunds:write" };
 
-await using maya = await connectAs(shop.url, "maya", mayRefund);
-const mayasAnswer = await confirmed(maya, {
+await using mayasClient = await connectAs(demo.url, "maya", mayRefund);
+const mayasAnswer = await confirmed(mayasClient, {
   name: "issue_refund",
   arguments: { order_id: "O-2476", amount: "12.50", reason: "Chipped lid" },
 });
 
 // Tomas may refund this order too, so only the state can stop him. Maya signs in afresh.
 for (const account of ["tomas", "maya"]) {
-  await using client = await connectAs(shop.url, account, mayRefund);
+  await using client = await connectAs(demo.url, account, mayRefund);
   console.log(`${account} sends maya's answer`);
   console.log(`  outcome: ${await outcomeOf(client, mayasAnswer)}`);
-  console.log(`  new refunds: ${shop.api.records.refunds.length - before}`);
+  console.log(`  new refunds: ${demo.api.records.refunds.length - before}`);
 }

@@ -5,11 +5,11 @@ import { connectAs } from "#lib/auth/demo/sign-in";
 import { textOf } from "#lib/patterns/results";
 import { messageOf, shorten } from "#lib/patterns/text";
 
-await using shop = await startProtectedShop();
-const ownersEmail = shop.api.records.customers.find(({ id }) => id === "C-0017")?.email;
+await using demo = await startProtectedShop();
+const ownersEmail = demo.api.records.customers.find(({ id }) => id === "C-0017")?.email;
 
 for (const account of ["customer-17", "customer-58"]) {
-  await using client = await connectAs(shop.url, account);
+  await using client = await connectAs(demo.url, account);
 
   const tool = await client.callTool({
     name: "get_order_status",

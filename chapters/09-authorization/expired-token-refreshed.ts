@@ -14,21 +14,21 @@ import { connect } from "#lib/connect";
 mock.timers.enable({ apis: ["Date"], now: Date.now() });
 const SIX_MINUTES = 6 * 60 * 1000;
 
-await using shop = await startProtectedShop();
+await using demo = await startProtectedShop();
 const printingFetch: FetchLike = async (url, init) => {
   const response = await fetch(url, init);
   const grant = init?.body instanceof URLSearchParams ? ` (${init.body.get("grant_type")})` : "";
-  shop.print(`  ${init?.method} ${url.toString()}${grant}: ${response.status}`);
+  demo.print(`  ${init?.method} ${url.toString()}${grant}: ${response.status}`);
   return response;
 };
 
-const host = await signIn(shop.url, "maya");
+const host = await signIn(demo.url, "maya");
 const first = host.tokens();
 if (!first) throw new Error("Signing in gave no tokens.");
 
 console.log("Connecting");
 await using client = await connect(
-  new StreamableHTTPClientTransport(shop.url, { authProvider: host, fetch: printingFetch }),
+  new StreamableHTTPClientTransport(demo.url, { authProvider: host, fetch: printingFetch }),
 );
 
 async function callSixMinutesLater(heading: string): Promise<void> {

@@ -21,23 +21,23 @@ const IssuerMetadata = z.object({
   authorization_response_iss_parameter_supported: z.boolean(),
 });
 
-await using shop = await startProtectedShop();
+await using demo = await startProtectedShop();
 
 async function get<Fields extends object>(url: URL, fields: z.ZodType<Fields>): Promise<Fields> {
   const response = await fetch(url);
   const document = fields.parse(await response.json());
-  shop.print(`\nGET ${url.href}: ${response.status}`);
+  demo.print(`\nGET ${url.href}: ${response.status}`);
   for (const [name, value] of Object.entries(document)) {
-    shop.print(`  ${name}: ${JSON.stringify(value)}`);
+    demo.print(`  ${name}: ${JSON.stringify(value)}`);
   }
   return document;
 }
 
 // The refusal says where the MCP server describes itself.
-const refused = await bareRequest(shop.url, undefined, "server/discover");
-shop.print(`POST ${shop.url.href}: ${refused.status}`);
+const refused = await bareRequest(demo.url, undefined, "server/discover");
+demo.print(`POST ${demo.url.href}: ${refused.status}`);
 const challenge = refused.headers.get("WWW-Authenticate");
-shop.print(`  WWW-Authenticate: ${challenge?.replaceAll(", ", ",\n    ")}`);
+demo.print(`  WWW-Authenticate: ${challenge?.replaceAll(", ", ",\n    ")}`);
 const { resourceMetadataUrl } = extractWWWAuthenticateParams(refused);
 if (!resourceMetadataUrl) throw new Error("The challenge names no metadata.");
 

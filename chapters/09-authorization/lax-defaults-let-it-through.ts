@@ -19,8 +19,8 @@ import type { App } from "#lib/loopback";
 
 type Slip = "none" | "no expectedResource" | "no authInfo" | "no OAuthError";
 
-await using shop = await startProtectedShop();
-const { issuer } = shop.auth;
+await using demo = await startProtectedShop();
+const { issuer } = demo.auth;
 const keys = createRemoteJWKSet(await findKeys(issuer));
 const Claims = z.object({
   client_id: z.string(),
@@ -30,9 +30,9 @@ const Claims = z.object({
 });
 
 const handler = createMcpHandler(() => {
-  const server = new McpServer({ name: "shop-till", version: "0.1.0" });
+  const server = new McpServer({ name: "shop-refunds", version: "0.1.0" });
   const scopeChallenge = requireScopes("refunds:write");
-  server.registerTool("open_till", { scopeChallenge }, () => ({ content: [] }));
+  server.registerTool("pay_refund", { scopeChallenge }, () => ({ content: [] }));
   return server;
 });
 
@@ -71,14 +71,14 @@ async function compare(
 ): Promise<void> {
   console.log(what);
   for (const choice of [slip, "none"] satisfies Slip[]) {
-    await using till = await serveResource(shop.auth, (resource) => createApp(resource, choice));
-    const answer = await bareCall(till.resource, await token(till.resource), "open_till");
+    await using served = await serveResource(demo.auth, (resource) => createApp(resource, choice));
+    const answer = await bareCall(served.resource, await token(served.resource), "pay_refund");
     console.log(`  ${choice === "none" ? "correct" : choice}: ${answer}`);
   }
 }
 
 await compare("no expectedResource", "A token for another server", () =>
-  tokenFor(shop.url, "maya", "refunds:write"),
+  tokenFor(demo.url, "maya", "refunds:write"),
 );
 await compare("no authInfo", "A token without the scope", (url) =>
   tokenFor(url, "customer-17", "orders:read"),

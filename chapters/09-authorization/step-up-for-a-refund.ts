@@ -1,75 +1,67 @@
 // A refund needs a scope that the first token lacks. Staff step up and get it, unless their host
 // registered for less; a customer does not. A tool that was given no scope is refused to everyone.
 import {
-  type CallToolResult,
-  type FetchLike,
   extractWWWAuthenticateParams,
+  type FetchLike,
   StreamableHTTPClientTransport,
-  UnauthorizedError,
 } from "@modelcontextprotocol/client";
 import { ALL_SCOPES, HOST } from "#lib/auth/demo/accounts";
 import { bareCall } from "#lib/auth/demo/bare-call";
-import { approveInBrowser } from "#lib/auth/demo/browser";
-import { HostAuth } from "#lib/auth/host-auth";
+import { drawFlow } from "#lib/auth/demo/draw-flow";
 import { startProtectedShop } from "#lib/auth/demo/protected-shop";
 import { signIn, tokenFor } from "#lib/auth/demo/sign-in";
-import { connect } from "#lib/connect";
+import { HostAuth } from "#lib/auth/host-auth";
+import { CAN_ASK, connect } from "#lib/connect";
 import { textOf } from "#lib/patterns/results";
+import { withSignIn } from "#lib/patterns/user-auth";
 
-await using shop = await startProtectedShop({
+await using demo = await startProtectedShop({
   extend: (server) => server.registerTool("close_account", {}, () => ({ content: [] })),
 });
 
-const printChallenges: FetchLike = async (url, init) => {
-  const response = await fetch(url, init);
-  const { error, scope } = extractWWWAuthenticateParams(response);
-  if (error) console.log(`  challenge: ${response.status} ${error}, scope ${scope}`);
-  return response;
-};
-
-async function refundAs(account: string, host: HostAuth): Promise<void> {
-  await signIn(shop.url, account, { host });
+/** Returns a diagram of what passed. */
+async function refundAs(account: string, host: HostAuth): Promise<string> {
+  await signIn(demo.url, account, { host });
   console.log(`  granted: ${host.tokens()?.scope}`);
-  const transport = new StreamableHTTPClientTransport(shop.url, {
+
+  const flow = drawFlow(demo.url);
+  const printChallenges: FetchLike = async (url, init) => {
+    const response = await flow.fetch(url, init);
+    const { error, scope } = extractWWWAuthenticateParams(response);
+    if (error) console.log(`  challenge: ${response.status} ${error}, scope ${scope}`);
+    return response;
+  };
+  const transport = new StreamableHTTPClientTransport(demo.url, {
     authProvider: host,
     fetch: printChallenges,
   });
-  await using client = await connect(transport, { capabilities: { elicitation: { form: {} } } });
+  await using client = await connect(transport, CAN_ASK);
   client.setRequestHandler("elicitation/create", ({ params }) => {
     console.log(`  asked: ${params.message}`);
     return { action: "accept", content: { confirm: true } };
   });
 
-  // It steps up once. A second refusal is final, or the user would be asked for ever.
-  async function withStepUp(call: () => Promise<CallToolResult>): Promise<CallToolResult> {
-    try {
-      return await call();
-    } catch (error) {
-      if (!(error instanceof UnauthorizedError)) throw error;
-      await transport.finishAuth(await host.askUser((url) => approveInBrowser(url, account)));
-      console.log(`  granted: ${host.tokens()?.scope}`);
-      return call();
-    }
-  }
-
-  const before = shop.api.records.refunds.length;
+  const before = demo.api.records.refunds.length;
   const refund = { order_id: "O-2476", amount: "12.50", reason: "Chipped lid" };
-  const outcome = await withStepUp(() =>
-    client.callTool({ name: "issue_refund", arguments: refund }),
+  const outcome = await withSignIn(
+    () => client.callTool({ name: "issue_refund", arguments: refund }),
+    transport,
+    () => host.askUser((url) => flow.browser(url, account)),
   ).then(textOf, String);
+  console.log(`  granted now: ${host.tokens()?.scope}`);
   console.log(`  outcome: ${outcome}`);
-  console.log(`  refunds paid: ${shop.api.records.refunds.length - before}\n`);
+  console.log(`  refunds paid: ${demo.api.records.refunds.length - before}\n`);
+  return flow.diagram.toString();
 }
 
-const registered = { client: { client_id: HOST.id, issuer: shop.auth.issuer } };
+const registered = { client: { client_id: HOST.id, issuer: demo.auth.issuer } };
 console.log("Staff");
-await refundAs("maya", new HostAuth(registered));
+const drawing = await refundAs("maya", new HostAuth(registered));
 console.log("A customer");
 await refundAs("customer-17", new HostAuth(registered));
 console.log("Staff, on a host that registered dynamically");
 await refundAs("maya", new HostAuth());
 
-const everyScope = await tokenFor(shop.url, "maya", ALL_SCOPES.join(" "));
-console.log(
-  `close_account, with every scope: ${await bareCall(shop.url, everyScope, "close_account")}`,
-);
+const everyScope = await tokenFor(demo.url, "maya", ALL_SCOPES.join(" "));
+const refusal = await bareCall(demo.url, everyScope, "close_account");
+console.log(`close_account, with every scope: ${refusal}\n\n${drawing}`);

@@ -7,11 +7,11 @@ import { startProtectedShop } from "#lib/auth/demo/protected-shop";
 import { signIn } from "#lib/auth/demo/sign-in";
 import { messageOf } from "#lib/patterns/text";
 
-await using shop = await startProtectedShop();
+await using demo = await startProtectedShop();
 
 /** Stands in for putting the document on the web. Nothing fetches this address. */
 function publish(url: string, changes: object = {}): string {
-  shop.auth.clientDocuments.set(url, {
+  demo.auth.clientDocuments.set(url, {
     client_id: url,
     client_name: "Shop host",
     application_type: "native",
@@ -24,11 +24,11 @@ function publish(url: string, changes: object = {}): string {
 }
 
 async function clientIdOf(host: HostAuth): Promise<string> {
-  await signIn(shop.url, "maya", { host });
+  await signIn(demo.url, "maya", { host });
   return String(decodeJwt(host.tokens()?.access_token ?? "").client_id);
 }
 
-const byHand = new HostAuth({ client: { client_id: HOST.id, issuer: shop.auth.issuer } });
+const byHand = new HostAuth({ client: { client_id: HOST.id, issuer: demo.auth.issuer } });
 console.log(`registered by hand: ${await clientIdOf(byHand)}`);
 
 const byDocument = new HostAuth({ clientMetadataUrl: publish("https://host.example/client.json") });
@@ -48,5 +48,5 @@ const faulty = {
 };
 for (const [fault, clientMetadataUrl] of Object.entries(faulty)) {
   const outcome = await clientIdOf(new HostAuth({ clientMetadataUrl })).catch(messageOf);
-  shop.print(`\n${fault}\n  ${outcome}`);
+  demo.print(`\n${fault}\n  ${outcome}`);
 }

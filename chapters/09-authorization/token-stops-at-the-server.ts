@@ -5,14 +5,14 @@ import { startProtectedShop } from "#lib/auth/demo/protected-shop";
 import { signIn } from "#lib/auth/demo/sign-in";
 import { connect } from "#lib/connect";
 
-await using shop = await startProtectedShop({
+await using demo = await startProtectedShop({
   async intercept(request, answer) {
     await inspect("MCP server to API", request.clone());
     return answer();
   },
 });
 
-const host = await signIn(shop.url, "customer-17");
+const host = await signIn(demo.url, "customer-17");
 const token = host.tokens()?.access_token ?? "";
 
 async function inspect(hop: string, message: Request | Response): Promise<void> {
@@ -28,7 +28,7 @@ async function inspect(hop: string, message: Request | Response): Promise<void> 
 
   console.log(hop);
   console.log(`  the user's token: ${holding(token)}`);
-  console.log(`  the shop's key: ${holding(shop.api.key)}`);
+  console.log(`  the shop's key: ${holding(demo.api.key)}`);
   console.log(`  X-Customer-Id: ${message.headers.get("X-Customer-Id") ?? "none"}`);
 }
 
@@ -45,6 +45,6 @@ const inspectingFetch: FetchLike = async (url, init) => {
 };
 
 await using client = await connect(
-  new StreamableHTTPClientTransport(shop.url, { authProvider: host, fetch: inspectingFetch }),
+  new StreamableHTTPClientTransport(demo.url, { authProvider: host, fetch: inspectingFetch }),
 );
 await client.callTool({ name: "get_order_status", arguments: { order_id: "O-2476" } });

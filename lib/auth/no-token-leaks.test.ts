@@ -28,7 +28,7 @@ test("no span of a signed-in call holds a token", async () => {
   };
   await using auth = await startAuthorizationServer();
   await using mcp = await serveResource(auth, (resource) =>
-    createProtectedApp(build, { resource, issuer: auth.issuer }),
+    createProtectedApp({}, { resource, issuer: auth.issuer }, build),
   );
   await using client = await connectAs(mcp.resource, "maya", { openTelemetry: true });
   await client.callTool({ name: "check_stock" });

@@ -1,17 +1,19 @@
 import { z } from "zod";
+import { secureUrl } from "./secure-url.ts";
 
 const Metadata = z.object({ issuer: z.string(), jwks_uri: z.url() });
 
 /** Asks an issuer where its public keys are. Call it at start-up, to fail early. */
 export async function findKeys(issuer: string): Promise<URL> {
-  const metadata = await findMetadata(secure(issuer));
+  const metadata = await findMetadata(secureUrl(issuer));
 
   // An issuer is a name, compared letter for letter. Every token would fail on this difference.
   if (metadata.issuer !== issuer) {
     const [ours, theirs] = [issuer, metadata.issuer].map((name) => JSON.stringify(name));
     throw new Error(`The issuer is set to ${ours}, but calls itself ${theirs}.`);
   }
-  return secure(metadata.jwks_uri);
+  // Whoever can change the keys on their way here can sign any token.
+  return secureUrl(metadata.jwks_uri);
 }
 
 /** OpenID Connect puts its well-known part after the issuer's path, and RFC 8414 before it. */
@@ -33,12 +35,4 @@ async function findMetadata({ origin, pathname }: URL): Promise<z.infer<typeof M
     answers.push(`${address} answered ${response.status}`);
   }
   throw new Error(`Found no metadata with an issuer and a jwks_uri: ${answers.join("; ")}.`);
-}
-
-/** Whoever can change the keys on their way here can sign any token. */
-function secure(address: string): URL {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  const loopback = url?.protocol === "http:" && ["127.0.0.1", "localhost"].includes(url.hostname);
-  if (url?.protocol !== "https:" && !loopback) throw new Error(`${address} must use HTTPS.`);
-  return url;
 }

@@ -22,7 +22,7 @@ const sign = (claims = {}, header = {}, key = auth.signingKey) =>
     .sign(key);
 
 test("a token may name several audiences", async () => {
-  const token = await sign({ aud: ["urn:shop:till", resource.href], scope: "a b" });
+  const token = await sign({ aud: ["urn:shop:payroll", resource.href], scope: "a b" });
   expect(await verifier.verifyAccessToken(token)).toMatchObject({
     scopes: ["a", "b"],
     expiresAt: good.exp,

@@ -3,36 +3,79 @@ import {
   extractWWWAuthenticateParams,
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
+import { decodeJwt, decodeProtectedHeader, type JWTPayload, SignJWT } from "jose";
 import { z } from "zod";
 import {
   type AuthorizationServer,
   startAuthorizationServer,
 } from "#lib/auth/demo/authorization-server";
 import { bareRequest } from "#lib/auth/demo/bare-call";
-import { findKeys } from "#lib/patterns/find-keys";
-import { machineToken } from "#lib/auth/demo/machine-token";
 import { serveResource } from "#lib/auth/demo/protected-shop";
-import { connectAs, signIn, tokenFor } from "#lib/auth/demo/sign-in";
+import { signIn } from "#lib/auth/demo/sign-in";
 import { connect } from "#lib/connect";
 import { callTool, importFunction, need, NotYet } from "#lib/exercise";
-import { tryParseJson } from "#lib/patterns/json";
 import type { App } from "#lib/loopback";
+import { findKeys } from "#lib/patterns/find-keys";
+import { tryParseJson } from "#lib/patterns/json";
 import { textOf } from "#lib/patterns/results";
 import { messageOf } from "#lib/patterns/text";
+import { rawRequest } from "#lib/raw-request";
 
 const BOTH_SCOPES = "stock:read stock:count";
 const Metadata = z.object({ resource: z.string(), authorization_servers: z.array(z.string()) });
 const Count = z.object({ units: z.number(), counted_by: z.string() });
 
+const READ = { name: "read_count", arguments: { sku: "K-101" } };
+const correction = (sku: string, units: number): { name: string; arguments: object } => ({
+  name: "correct_count",
+  arguments: { sku, units },
+});
+
+interface Warehouse {
+  url: URL;
+  app: App;
+  /** Maya's real token with these claims changed, and signed again with the issuer's key. */
+  tokenWith: (claims: JWTPayload) => Promise<string>;
+  /** What read_count says to a client that has signed in. */
+  countOf: (sku: string) => Promise<string>;
+}
+
 export async function check(file: string): Promise<void> {
   mock.timers.enable({ apis: ["Date"], now: Date.now() });
   await using auth = await startAuthorizationServer();
-  await using warehouse = await serveResource(auth, (resource) => loadApp(file, resource, auth));
+  let app!: App;
+  await using served = await serveResource(
+    auth,
+    async (resource) => (app = await loadApp(file, resource, auth)),
+  );
+  const url = served.resource;
+  await checkDiscovery(url, auth.issuer);
 
-  await checkDiscovery(warehouse.resource, auth.issuer);
-  await checkScopes(warehouse.resource);
-  await checkWhoCounted(warehouse.resource);
-  await checkBadTokens(warehouse.resource, auth);
+  const authProvider = await signIn(url, "maya", { scope: "stock:read" });
+  await using client = await connect(
+    new StreamableHTTPClientTransport(url, { authProvider }),
+  ).catch((error: unknown) => {
+    throw new NotYet(`A client with a good token could not connect: ${messageOf(error)}`);
+  });
+  const real = authProvider.tokens()?.access_token ?? "";
+  const warehouse: Warehouse = {
+    url,
+    app,
+    tokenWith: (claims) =>
+      new SignJWT({ ...decodeJwt(real), ...claims })
+        .setProtectedHeader({ ...decodeProtectedHeader(real), alg: "ES256" })
+        .sign(auth.signingKey),
+    async countOf(sku) {
+      const read = await callTool(client, "read_count", { sku });
+      need(!read.isError, `With stock:read, read_count failed: ${textOf(read)}`);
+      return textOf(read);
+    },
+  };
+
+  await checkScopes(warehouse);
+  await checkScopesIn2025(warehouse);
+  await checkWhoCounted(warehouse);
+  await checkBadTokens(warehouse, auth.issuer);
 }
 
 async function loadApp(file: string, resource: URL, { issuer }: AuthorizationServer): Promise<App> {
@@ -50,8 +93,14 @@ async function loadApp(file: string, resource: URL, { issuer }: AuthorizationSer
 async function checkDiscovery(url: URL, issuer: string): Promise<void> {
   const refused = await bareRequest(url, undefined, "tools/list");
   need(refused.status === 401, `With no token, your server answered ${refused.status}, not 401.`);
+  for (const [what, { status }] of Object.entries({
+    "server/discover": await bareRequest(url, undefined, "server/discover"),
+    "a 2025 client's call": await post2025(url, undefined, call2025(READ)),
+  })) {
+    need(status === 401, `With no token, ${what} got ${status}, not 401. Gate every request.`);
+  }
 
-  const { resourceMetadataUrl: where } = extractWWWAuthenticateParams(refused);
+  const { resourceMetadataUrl: where, scope } = extractWWWAuthenticateParams(refused);
   need(
     where?.origin === url.origin,
     "Your 401 must name this server's metadata. Give the gate a resourceMetadataUrl.",
@@ -63,25 +112,15 @@ async function checkDiscovery(url: URL, issuer: string): Promise<void> {
     metadata?.resource === url.href && metadata.authorization_servers[0] === issuer,
     "The metadata needs resource, and the issuer in authorization_servers, both exactly as given.",
   );
+  need(scope === "stock:read", "Your 401 must ask for the scope stock:read, and for no other.");
 }
 
-async function checkScopes(url: URL): Promise<void> {
-  const { scope } = extractWWWAuthenticateParams(await bareRequest(url, undefined, "tools/list"));
-  need(scope === "stock:read", "Your 401 must ask for the scope stock:read, and for no other.");
+async function checkScopes({ url, tokenWith, countOf }: Warehouse): Promise<void> {
+  const callWith = async (scope: string, call: { name: string }): Promise<Response> =>
+    bareRequest(url, await tokenWith({ scope }), "tools/call", call);
+  const before = await countOf("K-101");
 
-  const authProvider = await signIn(url, "maya", { scope });
-  await using client = await connect(
-    new StreamableHTTPClientTransport(url, { authProvider }),
-  ).catch((error: unknown) => {
-    throw new NotYet(`A client with a good token could not connect: ${messageOf(error)}`);
-  });
-  const read = await callTool(client, "read_count", { sku: "K-101" });
-  need(!read.isError, `With stock:read, read_count failed: ${textOf(read)}`);
-
-  const refused = await bareRequest(url, authProvider.tokens()?.access_token, "tools/call", {
-    name: "correct_count",
-    arguments: { sku: "K-101", units: 0 },
-  });
+  const refused = await callWith("stock:read", correction("K-101", 0));
   need(
     refused.status === 403,
     `With only stock:read, correct_count answered ${refused.status}, not 403. ` +
@@ -89,33 +128,93 @@ async function checkScopes(url: URL): Promise<void> {
   );
   const asked = extractWWWAuthenticateParams(refused).scope?.split(" ");
   need(asked?.includes("stock:count"), "The 403's challenge must name the scope stock:count.");
+  need((await countOf("K-101")) === before, "The count changed despite the 403. Refuse first.");
 
-  const { status } = await readCount(url, await tokenFor(url, "maya", "orders:read"));
+  const { status } = await callWith("orders:read", READ);
   need(status === 403, `Without stock:read, read_count answered ${status}, not 403.`);
+  need(
+    (await callWith("stock:read stock:count-history", correction("K-101", 0))).status === 403,
+    "The scope stock:count-history passed for stock:count. Compare whole scopes.",
+  );
 }
 
-async function checkWhoCounted(url: URL): Promise<void> {
-  for (const [units, account] of ["tomas", "maya"].entries()) {
-    await using client = await connectAs(url, account, { scope: BOTH_SCOPES });
-    await callTool(client, "correct_count", { sku: "G-107", units });
-    const text = textOf(await callTool(client, "read_count", { sku: "G-107" }));
-    const count = Count.safeParse(tryParseJson(text)).data;
+/** A server may refuse 2025 requests altogether, so this asks only that they get nothing done. */
+async function checkScopesIn2025({ url, tokenWith, countOf }: Warehouse): Promise<void> {
+  const before = await countOf("K-101");
+  const write = call2025(correction("K-101", 0));
+  const readOnly = await tokenWith({ scope: "stock:read" });
+
+  await (await post2025(url, readOnly, write)).text();
+  need(
+    (await countOf("K-101")) === before,
+    "A token with only stock:read changed a count in a 2025 request, which has no Mcp-Name " +
+      "header. Decide by the tool that runs, as scopeChallenge does.",
+  );
+  await (await post2025(url, readOnly, [write])).text();
+  need(
+    (await countOf("K-101")) === before,
+    "A token with only stock:read changed a count in a batch, whose body is an array of " +
+      "requests. Decide by the tool that runs, as scopeChallenge does.",
+  );
+
+  const read = await post2025(url, await tokenWith({ scope: "orders:read" }), call2025(READ));
+  need(
+    !(await read.text()).includes("counted_by"),
+    "A token without stock:read read a count in a 2025 request. Give the gate requiredScopes.",
+  );
+}
+
+async function checkWhoCounted({ url, app, tokenWith, countOf }: Warehouse): Promise<void> {
+  /** `meanwhile` runs when the request's headers have arrived, and its body has not. */
+  async function count(sub: string, sku: string, meanwhile?: () => Promise<void>): Promise<void> {
+    const whole = rawRequest(url, "tools/call", correction(sku, 7));
+    const headers = new Headers(whole.headers);
+    headers.set("Host", url.host);
+    headers.set("Authorization", `Bearer ${await tokenWith({ sub, scope: BOTH_SCOPES })}`);
+    const body = new ReadableStream<Uint8Array>(
+      {
+        async pull(stream) {
+          await meanwhile?.();
+          stream.enqueue(new Uint8Array(await whole.arrayBuffer()));
+          stream.close();
+        },
+      },
+      { highWaterMark: 0 },
+    );
+    const request = new Request(url, { method: "POST", headers, body, duplex: "half" });
+    await (await app.fetch(request)).text();
+  }
+
+  async function needCounter(sub: string, sku: string, advice: string): Promise<void> {
+    const text = await countOf(sku);
+    const { units, counted_by } = Count.safeParse(tryParseJson(text)).data ?? {};
     need(
-      count?.units === units && count.counted_by === account,
-      `${account} counted ${units}, but read_count says ${text}. Take counted_by from the token.`,
+      units === 7 && counted_by === sub,
+      `${sub} counted 7, but read_count says ${text}. ${advice}`,
     );
   }
+
+  for (const sub of ["tomas", "maya"]) {
+    await count(sub, "G-107");
+    await needCounter(sub, "G-107", "Take counted_by from the token's sub.");
+  }
+  await count("tomas", "G-108", () => count("maya", "G-109"));
+  await needCounter(
+    "tomas",
+    "G-108",
+    "Two requests overlapped. Keep the user in no shared variable.",
+  );
 }
 
-async function checkBadTokens(url: URL, auth: AuthorizationServer): Promise<void> {
+async function checkBadTokens({ url, tokenWith }: Warehouse, issuer: string): Promise<void> {
   async function needRefusal(what: string, token: string): Promise<void> {
-    const { status } = await readCount(url, token);
+    const { status } = await bareRequest(url, token, "tools/call", READ);
     const hint = status === 500 ? " The verifier must throw an OAuthError." : "";
     need(status === 401, `${what} got ${status}, not 401.${hint}`);
   }
 
-  const good = await tokenFor(url, "maya", BOTH_SCOPES);
-  const foreign = await machineToken(auth, new URL("urn:shop:till"));
+  const good = await tokenWith({});
+  const foreign = await tokenWith({ aud: "urn:shop:payroll" });
   const swapped = good
     .split(".")
     .with(2, foreign.split(".")[2] ?? "")
@@ -123,15 +222,29 @@ async function checkBadTokens(url: URL, auth: AuthorizationServer): Promise<void
   await needRefusal("A token that is not a JWT", "let-me-in");
   await needRefusal("A token with a bad signature", swapped);
   await needRefusal("A token for another server", foreign);
+  await needRefusal(
+    "A token for a longer URL than yours",
+    await tokenWith({ aud: `${url.href}2` }),
+  );
+  await needRefusal("A token for no server", await tokenWith({ aud: undefined }));
+  await needRefusal("A token from another issuer", await tokenWith({ iss: `${issuer}/tenant` }));
 
-  // This token is right in every way but its issuer: the key and the audience are the same.
-  await using twin = await startAuthorizationServer({ signingKey: auth.signingKey });
-  await needRefusal("A token from another issuer", await machineToken(twin, url));
-
+  // It is used first, so that a server which remembers good tokens has it in memory.
+  await (await bareRequest(url, good, "tools/call", READ)).text();
   mock.timers.tick(60 * 60 * 1000);
   await needRefusal("An expired token", good);
 }
 
-function readCount(url: URL, token: string): Promise<Response> {
-  return bareRequest(url, token, "tools/call", { name: "read_count", arguments: { sku: "K-101" } });
+function call2025(params: object): object {
+  return { jsonrpc: "2.0", id: 1, method: "tools/call", params };
+}
+
+/** Before 2026-07-28, no header names the method or the tool. */
+function post2025(url: URL, token: string | undefined, body: object): Promise<Response> {
+  const headers = {
+    Accept: "application/json, text/event-stream",
+    "Content-Type": "application/json",
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
+  return fetch(url, { method: "POST", headers, body: JSON.stringify(body) });
 }

@@ -22,3 +22,6 @@ export const MACHINE = { id: "stock-report", claims: { role: "staff" }, scopes: 
 
 /** The host that was registered by hand. Nothing listens at its redirect URI: see browser.ts. */
 export const HOST = { id: "shop-host", redirectUri: "http://127.0.0.1/callback" };
+
+/** A host that the company runs, and has registered with both its providers under this id. */
+export const COMPANY_HOST = { id: "company-host" };

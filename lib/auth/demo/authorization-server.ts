@@ -6,6 +6,7 @@ import { Provider } from "oidc-provider";
 import { listenOnLoopback, type Loopback } from "../../loopback.ts";
 import { messageOf } from "../../patterns/text.ts";
 import { type Account, PEOPLE } from "./accounts.ts";
+import { acceptCompanyGrants, type Trusted } from "./company-grant.ts";
 import { logIn } from "./login-page.ts";
 import { providerSettings } from "./provider-settings.ts";
 
@@ -15,12 +16,15 @@ export interface AuthorizationServerOptions {
   /** Ends the issuer's name with a slash, as some providers do. */
   trailingSlash?: boolean;
   people?: Record<string, Account>;
+  /** A company's identity provider, whose grants it exchanges for access tokens. */
+  trusts?: Trusted;
 }
 
 export interface AuthorizationServer extends Loopback {
   issuer: string;
   signingKey: JWK;
   machineSecret: string;
+  companyHostSecret: string;
   /** The MCP servers that it issues tokens for. Add each one's URL. */
   resources: Set<string>;
   /** Client ID metadata documents by URL. It reads these instead of the web. */
@@ -33,6 +37,7 @@ export async function startAuthorizationServer(
   const inputs = {
     signingKey: options.signingKey ?? (await newSigningKey()),
     machineSecret: randomBytes(32).toString("hex"),
+    companyHostSecret: randomBytes(32).toString("hex"),
     people: new Map(Object.entries(options.people ?? PEOPLE)),
     resources: new Set<string>(),
     clientDocuments: new Map<string, unknown>(),
@@ -45,6 +50,7 @@ export async function startAuthorizationServer(
   const issuer = options.trailingSlash ? `${url}/` : url;
 
   const provider = new Provider(issuer, providerSettings(inputs));
+  acceptCompanyGrants(provider, inputs.resources, options.trusts);
   const answer = provider.callback();
   server.on("request", (request, response) => {
     if (!request.url?.startsWith("/interaction/")) return void answer(request, response);

@@ -1,9 +1,10 @@
 // Starts what chapter 9's examples talk to: the API, an authorization server and the MCP server.
 import type { McpServer } from "@modelcontextprotocol/server";
 import { closing } from "../../patterns/closing.ts";
+import type { HttpApp } from "../../patterns/listen.ts";
 import { type App, type Loopback, serveOnLoopback } from "../../loopback.ts";
 import { buildServer, type Caller } from "../../server/build-server.ts";
-import { createServices } from "../../server/services.ts";
+import { createServices, type Services } from "../../server/services.ts";
 import { type Intercept, type RunningShop, startShopApi } from "../../shop/api.ts";
 import {
   type AuthorizationServer,
@@ -33,22 +34,24 @@ export async function startProtectedShop(
 ): Promise<ProtectedShop> {
   const api = await startShopApi(options.intercept);
   const auth = await startAuthorizationServer(options);
-  const services = createServices(api.env);
-  const build = (caller: Caller): McpServer => {
+  const build = (services: Services, caller: Caller): McpServer => {
     const server = buildServer(services, caller);
     options.extend?.(server);
     return server;
   };
-  const mcp = await serveResource(auth, (resource) =>
-    createProtectedApp(build, { resource, issuer: auth.issuer }),
-  );
+  let app: HttpApp | undefined;
+  const mcp = await serveResource(auth, async (resource) => {
+    const protection = { resource, issuer: auth.issuer };
+    app = await createProtectedApp(createServices(api.env), protection, build);
+    return app;
+  });
 
   return closing({
     url: mcp.resource,
     api,
     auth,
     print: (line: string) => console.log(nameAddresses(line, { mcp, auth })),
-    close: () => Promise.all([mcp.close(), auth.close(), api.close()]),
+    close: () => Promise.all([app?.handler.close(), mcp.close(), auth.close(), api.close()]),
   });
 }
 

@@ -2,7 +2,8 @@
 import { randomBytes } from "node:crypto";
 import type { JWK } from "jose";
 import { type Configuration, errors } from "oidc-provider";
-import { type Account, ALL_SCOPES, HOST, MACHINE } from "./accounts.ts";
+import { type Account, ALL_SCOPES, COMPANY_HOST, HOST, MACHINE } from "./accounts.ts";
+import { JWT_BEARER } from "./company-grant.ts";
 
 const MINUTE = 60;
 const DAY = 24 * 60 * MINUTE;
@@ -10,13 +11,15 @@ const DAY = 24 * 60 * MINUTE;
 export interface ProviderInputs {
   signingKey: JWK;
   machineSecret: string;
+  companyHostSecret: string;
   people: Map<string, Account>;
   resources: Set<string>;
   clientDocuments: Map<string, unknown>;
 }
 
 export function providerSettings(inputs: ProviderInputs): Configuration {
-  const { signingKey, machineSecret, people, resources, clientDocuments } = inputs;
+  const { signingKey, machineSecret, companyHostSecret, people, resources, clientDocuments } =
+    inputs;
   return {
     jwks: { keys: [signingKey] },
     cookies: { keys: [randomBytes(32).toString("hex")] },
@@ -35,6 +38,12 @@ export function providerSettings(inputs: ProviderInputs): Configuration {
         client_id: MACHINE.id,
         client_secret: machineSecret,
         grant_types: ["client_credentials"],
+        response_types: [],
+      },
+      {
+        client_id: COMPANY_HOST.id,
+        client_secret: companyHostSecret,
+        grant_types: [JWT_BEARER],
         response_types: [],
       },
     ],

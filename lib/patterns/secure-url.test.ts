@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { secureUrl } from "./secure-url.ts";
+
+test.each(["https://a.example/b", "http://127.0.0.1:8080/", "http://localhost/"])(
+  "%s will do",
+  (address) => expect(secureUrl(address).href).toBe(address),
+);
+
+test.each([
+  "http://a.example/",
+  "http://127.0.0.1.a.example/",
+  "http://localhost@a.example/",
+  "file://localhost/run",
+  "a.example",
+])("%s is refused, by name", (address) => {
+  expect(() => secureUrl(address)).toThrow(`${address} must use HTTPS`);
+});
