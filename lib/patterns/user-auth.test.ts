@@ -28,9 +28,7 @@ test("an authorization server that does not advertise PKCE is refused", async ()
     const metadata = await response.json();
     return Response.json({ ...metadata, code_challenge_methods_supported: undefined });
   };
-  await expect(auth(new HostAuth(), { serverUrl: mcp.url, fetchFn })).rejects.toThrow(
-    "lacks PKCE",
-  );
+  await expect(auth(new HostAuth(), { serverUrl: mcp.url, fetchFn })).rejects.toThrow("lacks PKCE");
 });
 
 test("an unknown account is not signed in", async () => {
