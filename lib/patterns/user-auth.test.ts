@@ -1,5 +1,5 @@
 import { auth, UnauthorizedError } from "@modelcontextprotocol/client";
-import { afterAll, expect, test, vi } from "vitest";
+import { afterAll, expect, test } from "vitest";
 import { approveInBrowser } from "../auth/demo/browser.ts";
 import { HostAuth } from "../auth/host-auth.ts";
 import { startProtectedShop } from "../auth/demo/protected-shop.ts";
@@ -53,7 +53,8 @@ test.each([
     if (refusals-- > 0) throw new UnauthorizedError();
     return "done";
   };
-  const askUser = vi.fn();
+  let asked = 0;
+  const askUser = async () => asked++;
   expect(await withSignIn(call, { finishAuth() {} }, askUser).catch(String)).toBe(outcome);
-  expect(askUser).toHaveBeenCalledTimes(signIns);
+  expect(asked).toBe(signIns);
 });
