@@ -1,7 +1,9 @@
 // The little that the checks need of a transport. The SDK's client is not used, because it hides
 // what doctor looks for: it skips stray lines, and falls back in silence.
 import { nestsTooDeeply, tryParseJson } from "../patterns/json.ts";
+import { messageOf } from "../patterns/text.ts";
 import { JsonRpcMessage } from "../wire/json-rpc.ts";
+import type { Finding } from "./report.ts";
 
 /** The SDK's stdio client closes the connection on a longer message. */
 export const MAX_MESSAGE_BYTES = 10 * 2 ** 20;
@@ -11,13 +13,16 @@ export type Fields = Record<string, unknown>;
 export type Answer =
   | { kind: "result"; result: Fields }
   | { kind: "error"; code: number; message: string }
-  /** `why` ends a sentence that starts with the method. */
-  | { kind: "none"; why: string; evidence: string[]; fix: string };
+  /** `why` ends a sentence that starts with the method. `verdict` is for more than silence. */
+  | { kind: "none"; why: string; evidence: string[]; fix: string; verdict?: string };
+
+export type Silence = Extract<Answer, { kind: "none" }>;
 
 export interface Channel {
   /** Always settles, within the timeout. Ask one thing at a time. */
   request(method: string, params: Fields): Promise<Answer>;
-  notify(method: string): Promise<void>;
+  /** Returns what is wrong with how it was taken, where that shows at once. */
+  notify(method: string): Promise<Finding[]>;
 }
 
 /** The JSON-RPC message that `text` holds, if it holds one and nothing else. */
@@ -41,4 +46,10 @@ export function describeMiss(
   return answer.kind === "error"
     ? [`${method}: error ${answer.code}, ${answer.message}`]
     : [`${method}: ${answer.why}`, ...answer.evidence];
+}
+
+/** `fetch` says only "fetch failed". The reason is one or two errors further down. */
+export function causeOf(error: unknown): string {
+  if (error instanceof AggregateError) return causeOf(error.errors[0]);
+  return error instanceof Error && error.cause ? causeOf(error.cause) : messageOf(error);
 }

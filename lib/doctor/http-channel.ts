@@ -1,13 +1,9 @@
 // One conversation with a Streamable HTTP server.
-import { messageOf } from "../patterns/text.ts";
-import {
-  type Answer,
-  answerIn,
-  type Channel,
-  type Fields,
-  MAX_MESSAGE_BYTES,
-  parseMessage,
-} from "./channel.ts";
+import { type Answer, causeOf, type Channel, describeMiss, type Fields } from "./channel.ts";
+import { readAnswer } from "./http-answer.ts";
+import { failure, type Finding, warning } from "./report.ts";
+
+const MAX_REDIRECTS = 3;
 
 export interface HttpTarget {
   url: string;
@@ -17,16 +13,18 @@ export interface HttpTarget {
 export class HttpChannel implements Channel {
   /** The latest response, for its status and headers. */
   last?: Response;
+  /** Where a redirect led. The user's headers are not sent there. */
+  movedTo?: string;
   readonly #target: HttpTarget;
   readonly #seconds: number;
-  /** The headers that tie a request to its revision and, on a 2025 one, to its session. */
-  readonly #protocol: Record<string, string> = {};
+  /** The headers that doctor adds: the revision, a 2025 one's session, and any that it is given. */
+  readonly #own: Record<string, string>;
   #lastId = 0;
 
-  constructor(target: HttpTarget, seconds: number, revision?: string) {
+  constructor(target: HttpTarget, seconds: number, own: Record<string, string>) {
     this.#target = target;
     this.#seconds = seconds;
-    if (revision) this.#protocol["MCP-Protocol-Version"] = revision;
+    this.#own = { ...own };
   }
 
   async request(method: string, params: Fields): Promise<Answer> {
@@ -34,113 +32,85 @@ export class HttpChannel implements Channel {
     const answer = await this.#send({ id, method, params }, (response) => readAnswer(response, id));
     if (method === "initialize" && answer.kind === "result") {
       const session = this.last?.headers.get("Mcp-Session-Id");
-      if (session) this.#protocol["Mcp-Session-Id"] = session;
-      this.#protocol["MCP-Protocol-Version"] = String(answer.result.protocolVersion);
+      if (session) this.#own["Mcp-Session-Id"] = session;
+      this.#own["MCP-Protocol-Version"] = String(answer.result.protocolVersion);
     }
     return answer;
   }
 
-  async notify(method: string): Promise<void> {
-    await this.#send({ method }, ignoreBody);
+  async notify(method: string): Promise<Finding[]> {
+    const answer = await this.#send({ method }, ignoreBody);
+    const fix = "Answer a message that has no id with status 202, and no body.";
+    if (answer.kind !== "result") {
+      return [failure("notifications", "A notification got no response.", describeMiss(method, answer), fix)];
+    }
+    if (this.last?.status === 202) return [];
+    const evidence = [`${method}: HTTP ${this.last?.status}`];
+    if (!this.last?.ok) {
+      return [failure("notifications", "It refuses a notification, so clients cannot connect.", evidence, fix)];
+    }
+    const message = "It does not answer a notification with 202. A 200 stops Codex from connecting.";
+    const source = "https://github.com/Leantime/leantime/issues/3785";
+    return [{ ...warning("notifications", message, evidence, fix), source }];
   }
 
   /** Ends the session, if the server opened one. */
   async close(): Promise<void> {
-    if (this.#protocol["Mcp-Session-Id"]) await this.#send(undefined, ignoreBody);
+    if (this.#own["Mcp-Session-Id"]) await this.#send(undefined, ignoreBody);
   }
 
-  async #send(
-    message: (Fields & { method: string }) | undefined,
-    read: (response: Response) => Promise<Answer>,
-  ): Promise<Answer> {
+  async #send(message: Message, read: (response: Response) => Promise<Answer>): Promise<Answer> {
     const request = new AbortController();
     const timer = setTimeout(() => request.abort(), this.#seconds * 1000);
     try {
-      const headers = new Headers(this.#target.headers);
-      const own = {
-        Accept: "application/json, text/event-stream",
-        ...(message && { "Content-Type": "application/json", "Mcp-Method": message.method }),
-        ...this.#protocol,
-      };
-      for (const [name, value] of Object.entries(own)) headers.set(name, value);
-      this.last = await fetch(this.#target.url, {
-        method: message ? "POST" : "DELETE",
-        headers,
-        body: message && JSON.stringify({ jsonrpc: "2.0", ...message }),
-        // A redirect would take the headers to wherever it points.
-        redirect: "manual",
-        signal: request.signal,
-      });
-      return await read(this.last);
+      for (let redirects = 0; ; redirects++) {
+        this.last = await this.#fetch(message, request.signal);
+        const next = redirects < MAX_REDIRECTS ? sameOriginRedirect(this.last) : undefined;
+        if (!next) return await read(this.last);
+        this.movedTo = next;
+      }
     } catch (error) {
-      return request.signal.aborted
-        ? none(`no answer within ${this.#seconds} s`, "Check that no proxy buffers the response.")
-        : none(causeOf(error), "Check the address, and that the server is running.");
+      const [why, fix] = request.signal.aborted
+        ? [`no answer within ${this.#seconds} s`, "Check that no proxy buffers the response."]
+        : [causeOf(error), "Check the address, and that the server is running."];
+      return { kind: "none", why, evidence: [], fix };
     } finally {
       clearTimeout(timer);
       // An event stream may still be open.
       request.abort();
     }
   }
+
+  #fetch(message: Message, signal: AbortSignal): Promise<Response> {
+    const headers = new Headers(this.movedTo ? {} : this.#target.headers);
+    const own = {
+      Accept: "application/json, text/event-stream",
+      ...(message && { "Content-Type": "application/json", "Mcp-Method": message.method }),
+      ...this.#own,
+    };
+    for (const [name, value] of Object.entries(own)) headers.set(name, value);
+    return fetch(this.movedTo ?? this.#target.url, {
+      method: message ? "POST" : "DELETE",
+      headers,
+      body: message && JSON.stringify({ jsonrpc: "2.0", ...message }),
+      // Left to itself, `fetch` would take the headers to wherever a redirect points.
+      redirect: "manual",
+      signal,
+    });
+  }
 }
 
-function none(why: string, fix: string, evidence: string[] = []): Answer {
-  return { kind: "none", why, evidence, fix };
-}
+/** With no message, the request ends the session. */
+type Message = (Fields & { method: string }) | undefined;
 
 async function ignoreBody(): Promise<Answer> {
   return { kind: "result", result: {} };
 }
 
-/** `fetch` says only "fetch failed". The reason is one or two errors further down. */
-function causeOf(error: unknown): string {
-  if (error instanceof AggregateError) return causeOf(error.errors[0]);
-  return error instanceof Error && error.cause ? causeOf(error.cause) : messageOf(error);
-}
-
-async function readAnswer(response: Response, id: number): Promise<Answer> {
-  const { status, headers } = response;
-  const type = headers.get("Content-Type")?.split(";")[0]?.trim().toLowerCase();
-  const seen = `HTTP ${status}, ${type ?? "no content type"}`;
+/** Only 307 and 308 keep a POST and its body. */
+function sameOriginRedirect({ status, headers, url }: Response): string | undefined {
   const location = headers.get("Location");
-  if (location && status >= 300 && status < 400) {
-    return none(`HTTP ${status}, to ${location}`, "Use that address, if you trust it.");
-  }
-
-  const answerOf = (text: string): Answer | undefined => {
-    const message = parseMessage(text);
-    return message && answerIn(message, id);
-  };
-  const decoder = new TextDecoder();
-  let text = "";
-  let bytes = 0;
-  for await (const chunk of response.body ?? []) {
-    bytes += chunk.length;
-    if (bytes > MAX_MESSAGE_BYTES) return none(`${seen}, over 10 MiB`, "Send less at once.");
-    const piece = decoder.decode(chunk, { stream: true });
-    text += piece;
-    if (type !== "text/event-stream" || !/[\r\n]/.test(piece)) continue;
-
-    // The stream may stay open after the answer, so each event is read as it arrives.
-    const events = text.split(/\r\n\r\n|\n\n|\r\r/);
-    text = events.pop() ?? "";
-    const answer = events.map((event) => answerOf(dataOf(event))).find(Boolean);
-    if (answer) return answer;
-  }
-
-  const answer = type === "application/json" ? answerOf(text) : undefined;
-  if (answer?.kind === "error" || (answer && response.ok)) return answer;
-  const fix =
-    status === 404 || status === 405
-      ? "Check the path, which is often /mcp. Doctor does not speak the old HTTP+SSE transport."
-      : "Check that this is the MCP endpoint. Then read the logs of the server and its proxy.";
-  const body = text.trim();
-  return none(`${seen}, with no JSON-RPC answer`, fix, body ? [`body: ${body}`] : []);
-}
-
-function dataOf(event: string): string {
-  return event
-    .split(/\r\n?|\n/)
-    .flatMap((line) => (line.startsWith("data:") ? [line.slice("data:".length)] : []))
-    .join("\n");
+  if ((status !== 307 && status !== 308) || !location || !URL.canParse(location, url)) return undefined;
+  const next = new URL(location, url);
+  return next.origin === new URL(url).origin ? next.href : undefined;
 }

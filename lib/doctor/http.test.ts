@@ -1,7 +1,7 @@
 import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { serveOnLoopback } from "../loopback.ts";
 import { examineHttp } from "./http.ts";
 import { printFindings } from "./report.ts";
@@ -76,14 +76,57 @@ test("a token opens the rest of the checks, and a wrong one fails", async () => 
   expect((await sending("wrong-token")).faults).toEqual(["failure authorization"]);
 });
 
-test("a redirect is reported, and not followed", async () => {
-  const paths = new Set();
-  const { text } = await examine((request) => {
-    paths.add(new URL(request.url).pathname);
-    return new Response(null, { status: 307, headers: { Location: "/elsewhere" } });
+test.each([
+  [401, { "X-API-Key": "wrong-key" }],
+  [401, { "X-Shop": "wrong-key" }],
+  [403, { "X-API-Key": "wrong-key" }],
+])("a %i for %j is a refused key", async (status, headers) => {
+  const { faults, text } = await examine(() => new Response(null, { status }), { headers });
+  expect(faults).toEqual(["failure authorization"]);
+  expect(text).toContain("refuses the credentials");
+});
+
+test.each([
+  [400, "failure notifications"],
+  [200, "warning notifications"],
+])("a %i for a notification is a %s", async (status, fault) => {
+  const { faults } = await examine(async (request) => {
+    const response = await guarded(request);
+    return response.status === 202 ? Response.json(null, { status }) : response;
   });
-  expect(text).toContain("HTTP 307, to /elsewhere");
-  expect(paths).toEqual(new Set(["/mcp"]));
+  expect(faults).toEqual([fault]);
+});
+
+const redirect = (status, Location) => new Response(null, { status, headers: { Location } });
+
+test("a redirect within the origin is followed, without the user's headers", async () => {
+  const seen = new Set();
+  const { faults, text } = await examine(
+    (request) => {
+      const { pathname } = new URL(request.url);
+      seen.add(`${pathname} ${request.headers.get("X-API-Key")}`);
+      return pathname === "/mcp" ? redirect(307, "/mcp/") : guarded(request);
+    },
+    { headers: { "X-API-Key": "a-key" } },
+  );
+  expect(faults).toEqual(["warning start"]);
+  expect(text).toContain("1 tool");
+  expect(seen).toEqual(new Set(["/mcp a-key", "/mcp/ null"]));
+});
+
+test("a key that a redirect left behind was not refused", async () => {
+  const moved = (request) => (request.url.endsWith("/") ? locked(request) : redirect(308, "/mcp/"));
+  const { faults } = await examine(moved, { headers: { Authorization: "Bearer right-token" } });
+  expect(faults).toEqual(["warning start", "warning authorization"]);
+});
+
+test("a redirect to another origin is not followed", async () => {
+  const fetch = vi.fn(guarded);
+  await using other = await serveOnLoopback({ fetch });
+  const { faults, text } = await examine(() => redirect(307, other.url));
+  expect(faults).toEqual(["failure start"]);
+  expect(text).toContain(`HTTP 307, to ${other.url}`);
+  expect(fetch).not.toHaveBeenCalled();
 });
 
 const stream = (source) =>
@@ -101,7 +144,8 @@ test("an answer is read from a CRLF event stream that stays open", async () => {
 
 test.each([
   ["HTML", () => new Response("<h1>Hi</h1>", { headers: { "Content-Type": "text/html" } }), "<h1>"],
-  ["a wrong path", () => new Response("Not Found", { status: 404 }), "Check the path"],
+  ["a wrong path", () => new Response("Not Found", { status: 404 }), "no Streamable HTTP endpoint"],
+  ["a redirect to a GET", () => redirect(302, "/login"), "drops the POST"],
   ["a bad gateway", () => new Response(null, { status: 502 }), "HTTP 502"],
   ["an endless body", () => stream({ pull: (c) => c.enqueue(Buffer.alloc(2 ** 20)) }), "10 MiB"],
   ["a hang", () => new Promise(() => {}), "no answer within 0.2 s", 0.2],

@@ -1,4 +1,6 @@
-// Examines a Streamable HTTP server. It sends requests to the given URL, and to no other.
+// Examines a Streamable HTTP server. The user's headers go to the given URL, and to no other.
+import { secretsInUrl, secretValues } from "../patterns/known-secrets.ts";
+import { isSecretName, redactText } from "../patterns/redact.ts";
 import { HttpChannel, type HttpTarget } from "./http-channel.ts";
 import { type Diagnosis, distinct, failure, type Finding, ok, warning } from "./report.ts";
 import {
@@ -11,7 +13,9 @@ import {
   type Visit,
   visit,
 } from "./revisions.ts";
-import { hide, hideInFindings, secretsInUrl, secretValues } from "./secrets.ts";
+import { hideInFindings } from "./secrets.ts";
+import { readChallenge } from "./sign-in/challenge.ts";
+import { checkSignIn } from "./sign-in/discovery.ts";
 
 // The .invalid domain is reserved, so no server has a reason to allow it.
 const FOREIGN_ORIGIN = "https://doctor.invalid";
@@ -21,37 +25,47 @@ export interface HttpOptions {
   seconds: number;
   /** Values to hide, besides those in the target's own headers and URL. */
   secrets?: string[];
+  /** After a 401, fetch the metadata that the server points to, which may be on other hosts. */
+  signIn?: boolean;
 }
 
 export async function examineHttp(target: HttpTarget, options: HttpOptions): Promise<Diagnosis> {
-  const { revisions, findings } = await examine(target, options.seconds);
+  const { revisions, findings } = await examine(target, options);
   const secrets = secretsOf(target, options.secrets);
   return { revisions, findings: hideInFindings(distinct(findings), secrets) };
 }
 
 /** The URL, fit to print. */
 export function describeUrl(target: HttpTarget, known?: string[]): string {
-  return hide(target.url, secretsOf(target, known));
+  return redactText(target.url, secretsOf(target, known));
 }
 
 function secretsOf({ url, headers = {} }: HttpTarget, known: string[] = []): string[] {
   return [...known, ...secretValues(headers), ...secretsInUrl(url)];
 }
 
-function channelFor(target: HttpTarget, seconds: number, opening: Opening): HttpChannel {
-  return new HttpChannel(target, seconds, opening === DISCOVER ? CURRENT : undefined);
+function channelFor(
+  target: HttpTarget,
+  seconds: number,
+  opening: Opening,
+  own: Record<string, string> = {},
+): HttpChannel {
+  const revision = opening === DISCOVER ? { "MCP-Protocol-Version": CURRENT } : undefined;
+  return new HttpChannel(target, seconds, { ...revision, ...own });
 }
 
-async function examine(target: HttpTarget, seconds: number): Promise<Diagnosis> {
-  let challenge: Response | undefined;
+async function examine(target: HttpTarget, options: HttpOptions): Promise<Diagnosis> {
+  const { seconds } = options;
+  let refusal: Response | undefined;
+  let movedTo: string | undefined;
   async function run(opening: Opening): Promise<Visit> {
     const channel = channelFor(target, seconds, opening);
     const outcome = await visit(channel, opening);
     const { last } = channel;
-    const lacksScope = last?.status === 403 && last.headers.has("WWW-Authenticate");
+    movedTo ??= channel.movedTo;
     await channel.close();
-    if (last?.status !== 401 && !lacksScope) return outcome;
-    challenge = last;
+    if (!last || !wantsCredentials(last, target)) return outcome;
+    refusal = last;
     // A list that was refused for want of a token is not a broken list.
     return { ...outcome, findings: [] };
   }
@@ -59,48 +73,61 @@ async function examine(target: HttpTarget, seconds: number): Promise<Diagnosis> 
   const current = await run(DISCOVER);
   const older = await run(INITIALIZE);
   const revisions = [current, older].flatMap(({ revision }) => revision ?? []);
-  const started = ok("start", "It answers in time.");
-  if (challenge) return { revisions, findings: [started, judgeChallenge(challenge, target)] };
+  const started = [ok("start", "It answers in time."), ...(movedTo ? [judgeRedirect(movedTo)] : [])];
+  if (refusal) {
+    const findings = await judgeRefusal(refusal, target, movedTo !== undefined, options);
+    return { revisions, findings: [...started, ...findings] };
+  }
 
   const silence = judgeSilence(current, older);
-  if (silence) return { revisions, findings: [silence] };
+  if (silence) return { revisions, findings: [silence, ...started.slice(1)] };
 
-  const findings = [
-    started,
-    judgeRevisions(current, older),
-    ...current.findings,
-    ...older.findings,
-  ];
+  const findings = [...started, judgeRevisions(current, older), ...current.findings, ...older.findings];
   if (revisions.length > 0) {
     findings.push(await checkOrigin(target, seconds, current.revision ? DISCOVER : INITIALIZE));
   }
   return { revisions, findings };
 }
 
-function judgeChallenge(response: Response, { headers = {} }: HttpTarget): Finding {
-  const challenge = response.headers.get("WWW-Authenticate");
-  const evidence = [
-    `HTTP ${response.status}`,
-    ...(challenge ? partsOf(challenge) : ["no WWW-Authenticate header"]),
-  ];
-  if (new Headers(headers).has("Authorization")) {
-    const fix = "Put a valid token in the entry's Authorization header.";
-    return failure("authorization", "It refuses the credentials that it was sent.", evidence, fix);
-  }
-  const fix = /\bresource_metadata\s*=/i.test(challenge ?? "")
-    ? "To check the rest, pass a token with --header, or in the entry's headers."
-    : "Name resource_metadata in a Bearer challenge, or serve it at its well-known address.";
-  return warning("authorization", "It needs authorization, so no more was checked.", evidence, fix);
+function judgeRedirect(movedTo: string): Finding {
+  const fix = "Give hosts that address. Not all follow a redirect, and doctor takes no header along.";
+  return warning("start", "It redirects.", [`to ${movedTo}`], fix);
 }
 
-/** A challenge's schemes and parameters, one to a line. */
-function partsOf(challenge: string): string[] {
-  return [...challenge.matchAll(/([\w-]+)(?:\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,]*)))?/g)]
-    .slice(0, 12)
-    .map(([, name, quoted, bare]) => {
-      const value = quoted?.replace(/\\(.)/g, "$1") ?? bare;
-      return value === undefined ? `scheme: ${name}` : `${name}: ${value}`;
-    });
+function wantsCredentials({ status, headers }: Response, target: HttpTarget): boolean {
+  return status === 401 || (status === 403 && (headers.has("WWW-Authenticate") || hasKey(target)));
+}
+
+function hasKey({ url, headers = {} }: HttpTarget): boolean {
+  return [...Object.keys(headers), ...new URL(url).searchParams.keys()].some(isSecretName);
+}
+
+async function judgeRefusal(
+  response: Response,
+  target: HttpTarget,
+  moved: boolean,
+  { seconds, signIn }: HttpOptions,
+): Promise<Finding[]> {
+  const challenge = response.headers.get("WWW-Authenticate") ?? "";
+  const parts = readChallenge(challenge).map((part) => part.join(": "));
+  const evidence = [
+    `HTTP ${response.status}`,
+    ...(challenge ? parts.slice(0, 12) : ["no WWW-Authenticate header"]),
+  ];
+  // A key can have any name. Where the server asks for no token, any header may have been one.
+  const sent = hasKey(target) || (!challenge && Object.keys(target.headers ?? {}).length > 0);
+  if (sent && !moved) {
+    const fix = "Check the key or token, the name of its header, and its scopes.";
+    return [failure("authorization", "It refuses the credentials that it was sent.", evidence, fix)];
+  }
+
+  const fix = sent
+    ? "To check the rest, run doctor on the address that it redirects to."
+    : "To check the rest, pass a token with --header, or in the entry's headers.";
+  return [
+    warning("authorization", "It needs authorization, so no more was checked.", evidence, fix),
+    ...(signIn && !sent ? await checkSignIn(target.url, challenge, seconds) : []),
+  ];
 }
 
 /** Repeats a request that worked, as a web page on another site would send it. */
@@ -109,8 +136,7 @@ async function checkOrigin(
   seconds: number,
   opening: Opening,
 ): Promise<Finding> {
-  const headers = { ...target.headers, Origin: FOREIGN_ORIGIN };
-  const channel = channelFor({ ...target, headers }, seconds, opening);
+  const channel = channelFor(target, seconds, opening, { Origin: FOREIGN_ORIGIN });
   await channel.request(opening.method, opening.params);
   const status = channel.last?.status;
   await channel.close();

@@ -65,7 +65,7 @@ function placeOf(keys: string[], value: Fields): string {
   const list = value[field];
   const item: unknown = Array.isArray(list) ? list[Number(index)] : undefined;
   const name = isObject(item) && item.name;
-  return typeof name === "string" ? `${name}: ${rest.join(".")}` : keys.join(".");
+  return typeof name === "string" ? `${name} at ${rest.join(".")}` : keys.join(".");
 }
 
 export async function checkLists(session: Session): Promise<Finding[]> {

@@ -32,15 +32,17 @@ export interface Opening {
   method: string;
   params: Fields;
   types: Parameters<typeof mismatches>[1][];
+  /** What a client sends next, before it asks anything. */
+  notification?: string;
   /** The session that a well-formed result opens, or why it opens none. */
-  open(channel: Channel, result: Fields): Promise<Omit<Session, "capabilities"> | string>;
+  open(channel: Channel, result: Fields): Omit<Session, "capabilities"> | string;
 }
 
 export const DISCOVER: Opening = {
   method: "server/discover",
   params: { _meta },
   types: [specTypeSchemas.DiscoverResult, CacheableResult],
-  async open(channel, { supportedVersions }) {
+  open(channel, { supportedVersions }) {
     if (!Array.isArray(supportedVersions) || !supportedVersions.includes(CURRENT)) {
       return `supportedVersions is ${JSON.stringify(supportedVersions)}`;
     }
@@ -56,10 +58,10 @@ export const INITIALIZE: Opening = {
   method: "initialize",
   params: { protocolVersion: HANDSHAKE_REVISIONS[0], capabilities: {}, clientInfo },
   types: [specTypeSchemas.InitializeResult],
-  async open(channel, { protocolVersion }) {
+  notification: "notifications/initialized",
+  open(channel, { protocolVersion }) {
     const revision = HANDSHAKE_REVISIONS.find((known) => known === protocolVersion);
     if (!revision) return `protocolVersion is ${JSON.stringify(protocolVersion)}`;
-    await channel.notify("notifications/initialized");
     return {
       revision,
       listRules: ObjectOutputsOnly,
@@ -79,7 +81,7 @@ export interface Visit {
 
 /** Opens a conversation, and checks the lists if that works. No tool is ever called. */
 export async function visit(channel: Channel, opening: Opening): Promise<Visit> {
-  const { method, params, types } = opening;
+  const { method, params, types, notification } = opening;
   const answer = await channel.request(method, params);
   if (answer.kind !== "result") {
     return { answer, evidence: describeMiss(method, answer), findings: [] };
@@ -91,16 +93,17 @@ export async function visit(channel: Channel, opening: Opening): Promise<Visit> 
     const findings = [failure("revisions", message, wrong, fix)];
     return { answer, evidence: [`${method}: a malformed result`], findings };
   }
-  const session = await opening.open(channel, answer.result);
+  const session = opening.open(channel, answer.result);
   if (typeof session === "string") {
     return { answer, evidence: [`${method}: ${session}`], findings: [] };
   }
   const { capabilities } = answer.result;
-  const findings = await checkLists({
+  const notified = notification ? await channel.notify(notification) : [];
+  const lists = await checkLists({
     ...session,
     capabilities: isObject(capabilities) ? capabilities : {},
   });
-  return { answer, revision: session.revision, evidence: [], findings };
+  return { answer, revision: session.revision, evidence: [], findings: [...notified, ...lists] };
 }
 
 /** The failure of a server that answered neither opening. */
@@ -111,7 +114,7 @@ export function judgeSilence(current: Visit, older: Visit): Finding | undefined 
     first.why === second.why
       ? describeMiss(`${DISCOVER.method} and ${INITIALIZE.method}`, second)
       : [...current.evidence, ...older.evidence];
-  return failure("start", "It never answered.", evidence, second.fix);
+  return failure("start", second.verdict ?? "It never answered.", evidence, second.fix);
 }
 
 export function judgeRevisions(current: Visit, older: Visit): Finding {

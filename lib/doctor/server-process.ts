@@ -5,17 +5,35 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Launch } from "../launch.ts";
 import { killTree, spawnTree } from "../system/process-tree.ts";
-import { type Answer, answerIn, type Channel, type Fields } from "./channel.ts";
+import { type Answer, answerIn, type Channel, type Fields, type Silence } from "./channel.ts";
 import type { JsonRpcMessage } from "../wire/json-rpc.ts";
 import { Offspring } from "./offspring.ts";
 import { failure, type Finding, ok, warning } from "./report.ts";
+import { keyLineHider } from "./secrets.ts";
 import { StdoutReader } from "./stdout.ts";
 
-const KEPT_STDERR_BYTES = 16_384;
+const KEPT_STDERR_BYTES = 65_536;
 const SIGTERM_SECONDS = 2;
+
+const SILENCES = {
+  late: {
+    seen: "it answered once its input had ended",
+    fix: "Read a line at a time, and flush each answer. If it is only slow, pass --timeout.",
+  },
+  reads: {
+    seen: "it exited when its input ended, so it was reading",
+    fix: "It may wait for a Content-Length header, as a language server does. Read one message a line.",
+  },
+  deaf: {
+    seen: "it went on when its input ended, so it may not be reading",
+    fix: "If it is an HTTP server, use --url, or its flag for stdio. If it starts slowly, pass --timeout.",
+  },
+};
 
 export interface StdioTarget extends Launch {
   cwd?: string;
+  /** What the host passes on from its own environment. The few that the SDK passes are added. */
+  inherited?: Record<string, string>;
 }
 
 export class ServerProcess implements Channel {
@@ -31,11 +49,13 @@ export class ServerProcess implements Channel {
   /** Settles the open request. */
   #settle?: (answer: Answer) => void;
   /** The answer to every request, once the server can give none. */
-  #gone?: Answer;
+  #gone?: Silence;
+  #timedOut = false;
+  #answeredLate = false;
 
   /** Throws if the system cannot start the command. */
   static async start(target: StdioTarget, seconds: number): Promise<ServerProcess> {
-    const env = { ...getDefaultEnvironment(), ...target.env };
+    const env = { ...getDefaultEnvironment(), ...target.inherited, ...target.env };
     const child = spawnTree(target.command, target.args, { env, cwd: target.cwd, stdio: "pipe" });
     await once(child, "spawn");
     if (child.pid === undefined) throw new Error("The process has no id.");
@@ -64,7 +84,10 @@ export class ServerProcess implements Channel {
       child.on("exit", () => setTimeout(resolve, 500).unref());
       child.on("close", () => resolve()).on("error", () => resolve());
     }).then(() => {
-      const fix = "Read its stderr. A host passes few variables, and may start in another folder.";
+      const fix =
+        child.exitCode === 0
+          ? "Make it serve on stdio until its input ends. In a container, pass docker run -i."
+          : "Read its stderr. A host may pass few variables, and start it in another folder.";
       this.#giveUp(`the server ended with ${this.#ending()}`, fix);
     });
   }
@@ -79,6 +102,7 @@ export class ServerProcess implements Channel {
     // Only revision 2026-07-28 puts _meta on its requests. The probe may still meet an old server.
     this.#stateless = this.#lastId > 0 && "_meta" in params;
     const timer = setTimeout(() => {
+      this.#timedOut = true;
       const fix = "Answer first, and do slow work later. If it needs longer, pass --timeout.";
       this.#giveUp(`no answer within ${this.#seconds} s`, fix);
     }, this.#seconds * 1000);
@@ -91,8 +115,20 @@ export class ServerProcess implements Channel {
     return answer;
   }
 
-  async notify(method: string): Promise<void> {
+  async notify(method: string): Promise<Finding[]> {
+    this.#stdout.notified = true;
     this.#send({ method });
+    return [];
+  }
+
+  /** What a silent server does when its input ends tells whether it was reading at all. */
+  async explain(silence: Silence): Promise<Silence> {
+    if (!this.#timedOut) return silence;
+    this.#offspring.refresh();
+    this.#child.stdin?.end();
+    const exited = await this.#exitsWithin(SIGTERM_SECONDS);
+    const { seen, fix } = SILENCES[this.#answeredLate ? "late" : exited ? "reads" : "deaf"];
+    return { ...silence, evidence: [...silence.evidence, seen], fix };
   }
 
   /** Closes the server's input, as a host does when it quits, and reports what follows. */
@@ -154,8 +190,13 @@ export class ServerProcess implements Channel {
       return this.#send(method === "ping" ? { id, result: {} } : { id, error });
     }
     const answer = answerIn(message, this.#lastId);
-    if (answer && this.#settle) this.#settle(answer);
-    else if (this.responsive) return this.#stdout.note("unasked", line);
+    if (!this.responsive) {
+      if (answer) this.#answeredLate = true;
+      return;
+    }
+    if (!answer || !this.#settle) return this.#stdout.note("unasked", line);
+    this.#stdout.notified = false;
+    this.#settle(answer);
     this.#settle = undefined;
   }
 
@@ -186,6 +227,7 @@ export class ServerProcess implements Channel {
     // The first line may be cut, and half a secret would not be redacted.
     if (this.#stderr.length === KEPT_STDERR_BYTES) lines.shift();
     return lines
+      .map(keyLineHider())
       .filter((line) => /\w/.test(line) && !/^\s+at |^Node\.js v/.test(line))
       .slice(-8)
       .map((line) => `stderr: ${line}`);

@@ -65,15 +65,20 @@ test.each([
   ["no-newline", ["failure stdout"], "before a message: Loading..."],
   ["goodbye", ["failure stdout"], "has no newline.\n        Bye"],
   ["deep", ["failure stdout"], "over 128 levels deep"],
+  ["long-line", ["failure stdout"], "not JSON-RPC"],
+  ["framed ends", ["failure start", "failure stdout"], "as a language server does"],
+  ["ends", ["failure start"], "docker run -i"],
+  ["refuses-notification", ["failure stdout"], "It answers a notification"],
+  ["answers-notification", ["failure stdout"], "It answers a notification"],
   ["asks", ["failure stdout"], "requests of its own"],
   ["huge", ["failure stdout", "failure lists"], "a line of over 10 MiB"],
   ["silent flood-lines", ["failure start", "failure stdout", "failure stdout"], "floods"],
   ["silent flood-one-line", ["failure start", "failure stdout"], "over 64 MiB"],
   ["silent flood-messages", ["failure start", "failure stdout"], "over 10000 lines"],
-  ["bad-schema", ["failure lists"], "a: inputSchema.type"],
+  ["bad-schema", ["failure lists"], "a at inputSchema.type"],
   ["bad-page-2", ["failure lists"], "tools.0.name"],
   ["no-ttl", ["failure lists"], "ttlMs"],
-  ["array-output", ["failure lists"], "on 2025-06-18\n        a: outputSchema.type"],
+  ["array-output", ["failure lists"], "on 2025-06-18\n        a at outputSchema.type"],
   [
     "bad-names",
     ["warning tools", "warning tools"],
@@ -94,7 +99,9 @@ test.each([
 // A short wait is safe only for what never happens. Where an answer is also due, the wait is longer.
 describe.concurrent("a server that makes doctor wait", () => {
   test.each([
-    ["silent", { seconds: 1 }, ["failure start"], "no answer within 1 s"],
+    ["silent", { seconds: 5 }, ["failure start"], "Content-Length header"],
+    ["silent answers-at-end", { seconds: 5 }, ["failure start"], "flush each answer"],
+    ["silent lingers", { seconds: 1 }, ["failure start"], "If it is an HTTP server, use --url"],
     ["spins ignores-sigterm", { seconds: 1 }, ["failure start"], "no answer within 1 s"],
     ["ignores-probe", { seconds: 10 }, ["warning revisions"], "It speaks only 2025-06-18"],
     ["old hangs-on-list", { seconds: 10 }, ["warning revisions", "failure lists"], "no answer"],
@@ -129,6 +136,21 @@ test("a secret that the server repeats is hidden, even where the quote is cut", 
 });
 
 test.each([
+  "-----BEGIN PRIVATE KEY-----\n" + "SECRET\n".repeat(20) + "-----END PRIVATE KEY-----",
+  'sh -c "server --api-key SECRET"\n"args": ["--api-key", "SECRET"]\nmysql --password SECRET',
+  "Authorization: token SECRET\npostgres://u:p@SECRET@h/db\nAPI key: SECRET",
+  'session_tokens: ["SECRET"]\nError 400: {"api_keys": ["a", "SECRET"]}\ntoken=\u001b[1mSECRET',
+  'GET /?q=SECRET%2Fa%20b\n{"SECRET/a b": 1}',
+])("what a server prints is redacted: %j", async (printed) => {
+  const args = [SERVER, "prints", Buffer.from(printed).toString("base64"), "crash"];
+  const target = { command: process.execPath, args, env: { LOGIN: "SECRET/a b" } };
+  const text = printFindings((await examineStdio(target, { seconds: 60 })).findings);
+  expect(text).toMatch(/stderr: .*\[redacted\][^]*not JSON-RPC\.\n.*\[redacted\]/);
+  expect(text).not.toContain("SECRET");
+});
+
+test.each([
+  [["-c", "server --api-key abcdef"], 'server -c "server --api-key [redacted]"'],
   [["--api-key", "abc"], "server --api-key [redacted]"],
   [["--api-key=abcdef"], "server --api-key=[redacted]"],
   [["-e", "GITHUB_TOKEN=abcdef", "a b"], 'server -e GITHUB_TOKEN=[redacted] "a b"'],

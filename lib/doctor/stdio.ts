@@ -1,4 +1,5 @@
 // Examines a stdio server.
+import { secretsIn, secretsInCommand, secretValues } from "../patterns/known-secrets.ts";
 import { redactCommand } from "../patterns/redact.ts";
 import { type Diagnosis, distinct, failure, type Finding, hasFailure, ok } from "./report.ts";
 import {
@@ -10,7 +11,7 @@ import {
   type Visit,
   visit,
 } from "./revisions.ts";
-import { hide, hideInFindings, secretsInCommand, secretValues } from "./secrets.ts";
+import { hideInFindings } from "./secrets.ts";
 import { ServerProcess, type StdioTarget } from "./server-process.ts";
 
 export interface StdioOptions {
@@ -32,16 +33,15 @@ export async function examineStdio(target: StdioTarget, options: StdioOptions): 
 /** The command line, fit to print. */
 export function describeCommand(target: StdioTarget, known?: string[]): string {
   const secrets = secretsOf(target, known);
-  return redactCommand([target.command, ...target.args])
-    .map((word) => hide(word, secrets))
+  return redactCommand([target.command, ...target.args], secrets)
     .map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word)))
     .join(" ");
 }
 
-function secretsOf({ command, args, env = {} }: StdioTarget, known: string[] = []): string[] {
+function secretsOf({ command, args, env = {}, inherited = {} }: StdioTarget, known: string[] = []): string[] {
   // A whole command line in `command` is a common mistake, and can hold a secret too.
   const words = [...command.split(/\s+/), ...args];
-  return [...known, ...secretValues(env), ...secretsInCommand(words)];
+  return [...known, ...secretValues(env), ...secretsIn(inherited), ...secretsInCommand(words)];
 }
 
 async function examine(target: StdioTarget, options: StdioOptions): Promise<Diagnosis> {
@@ -55,6 +55,9 @@ async function examine(target: StdioTarget, options: StdioOptions): Promise<Diag
     if (server instanceof Error) return server;
     try {
       const outcome = await visit(server, opening);
+      if (opening === INITIALIZE && outcome.answer.kind === "none") {
+        return { ...outcome, answer: await server.explain(outcome.answer) };
+      }
       // A server that lingered once is not waited for again.
       if (outcome.revision && server.responsive && !hasFailure(shutdown)) {
         shutdown.push(await server.checkShutdown(options.exitSeconds ?? options.seconds));

@@ -1,9 +1,10 @@
 // Reads a server's raw stdout: passes on its messages, and notes all that should not be there.
-import { MAX_NESTING, nestsTooDeeply } from "../patterns/json.ts";
+import { isObject, MAX_NESTING, nestsTooDeeply, tryParseJson } from "../patterns/json.ts";
 import { splitLines } from "../wire/lines.ts";
 import type { JsonRpcMessage } from "../wire/json-rpc.ts";
 import { MAX_MESSAGE_BYTES, parseMessage } from "./channel.ts";
 import { failure, type Finding } from "./report.ts";
+import { keyLineHider } from "./secrets.ts";
 
 const MAX_LINES = 10_000;
 const MAX_TOTAL_BYTES = 64 * 2 ** 20;
@@ -16,7 +17,7 @@ const FAULTS = {
   ],
   joined: [
     "It writes text with no newline, so clients lose the next message.",
-    "Write that text to stderr. Look for process.stdout.write, or a progress bar.",
+    "Write that text to stderr. Look for a print with no newline, or a progress bar.",
   ],
   unfinished: [
     "Its last line on stdout has no newline.",
@@ -24,7 +25,15 @@ const FAULTS = {
   ],
   unasked: [
     "It answers a request that was not made.",
-    "Answer each request once, with its id unchanged. Never answer a notification.",
+    "Answer each request once, with its id unchanged.",
+  ],
+  notification: [
+    "It answers a notification.",
+    "A message with no id gets no answer, not even an error for an unknown method.",
+  ],
+  framed: [
+    "It puts a Content-Length header before its messages, as a language server does.",
+    "Write each message as one line of JSON, with no header, and read them so too.",
   ],
   request: [
     "It sends requests of its own, which 2026-07-28 forbids.",
@@ -36,9 +45,12 @@ const FAULTS = {
 } as const;
 
 export class StdoutReader {
+  /** Set from a notification until the next answer. A response with no id is then about it. */
+  notified = false;
   readonly #quotes = new Map<keyof typeof FAULTS, string[]>();
   readonly #lines = splitLines(MAX_MESSAGE_BYTES, (text, bytes) => this.#read(text, bytes));
   readonly #onMessage: (message: JsonRpcMessage, line: string) => void;
+  readonly #hideKeyLine = keyLineHider();
   #lineCount = 0;
   #byteCount = 0;
   #ended = false;
@@ -62,7 +74,7 @@ export class StdoutReader {
 
   note(fault: keyof typeof FAULTS, line: string): void {
     const quotes = this.#quotes.get(fault) ?? [];
-    const quote = line.trim() === "" ? "(a blank line)" : line;
+    const quote = line.trim() === "" ? "(a blank line)" : this.#hideKeyLine(line);
     if (quotes.length < MAX_QUOTES && !quotes.includes(quote)) quotes.push(quote);
     this.#quotes.set(fault, quotes);
   }
@@ -71,7 +83,9 @@ export class StdoutReader {
   end(): Finding[] {
     this.#ended = true;
     if (!this.overrun) this.#lines.end();
-    return [...this.#quotes].map(([fault, quotes]) => {
+    // Headers cause the other faults too, and naming those would mislead.
+    const faults = [...this.#quotes].filter(([fault]) => fault === "framed" || !this.#quotes.has("framed"));
+    return faults.map(([fault, quotes]) => {
       const [message, fix] = FAULTS[fault];
       return failure("stdout", message, quotes, fix);
     });
@@ -82,9 +96,14 @@ export class StdoutReader {
     if (text === undefined) return this.note("long", `${bytes} bytes`);
     if (this.#ended) return this.note("unfinished", text);
 
+    if (nestsTooDeeply(text)) return this.note("deep", text);
+    if (this.notified && isResponseWithNoId(text)) {
+      this.notified = false;
+      return this.note("notification", text);
+    }
     const message = parseMessage(text);
     if (message) return this.#onMessage(message, text);
-    if (nestsTooDeeply(text)) return this.note("deep", text);
+    if (/^Content-Length: *\d+$/i.test(text)) return this.note("framed", text);
 
     // A client would lose a message that follows stray text. Rescuing it lets the checks go on.
     const start = text.search(/\{\s*"(jsonrpc|id|result|error|method)"/);
@@ -93,4 +112,9 @@ export class StdoutReader {
     this.note("joined", `before a message: ${text.slice(0, start)}`);
     this.#onMessage(rescued, text);
   }
+}
+
+function isResponseWithNoId(text: string): boolean {
+  const value = tryParseJson(text);
+  return isObject(value) && ("result" in value || "error" in value) && (value.id ?? null) === null;
 }

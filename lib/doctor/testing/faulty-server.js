@@ -45,6 +45,14 @@ if (has("tells-all")) {
   console.error(`Bad login: ${process.env.SHOP_LOGIN} ${process.argv.slice(2).join(" ")}`);
   console.log(`${"x".repeat(290)}${process.env.SHOP_LOGIN}`);
 }
+if (has("prints")) {
+  const text = Buffer.from(process.argv[3], "base64").toString();
+  console.error(text);
+  console.log(text);
+}
+if (has("long-line")) write(`eyJ${"eHh4".repeat(2_200_000)}\n`);
+if (has("framed")) write("Content-Length: 2\r\n\r\n{}");
+if (has("ends")) process.exit(0);
 if (has("crash")) throw new Error("No database.");
 
 function listTools(cursor) {
@@ -87,7 +95,12 @@ input.on("line", (line) => {
   const message = JSON.parse(line);
   record({ method: message.method ?? "a response" });
   if (has("spins")) for (;;);
+  if (has("answers-at-end")) input.on("close", () => answer(message));
   if (message.method && "id" in message && !has("silent")) answer(message);
+  if (message.method === "notifications/initialized") {
+    if (has("refuses-notification")) send({ id: null, error: { code: -32601, message: "No" } });
+    if (has("answers-notification")) send({ result: {} });
+  }
 });
 input.on("close", () => {
   if (has("goodbye")) write("Bye");

@@ -10,7 +10,7 @@ const giving = (a, more) => tool({ outputSchema: object({ a }, more) });
 const header = (name, type = "string") => ({ type, "x-mcp-header": name });
 const DRAFT_7 = { $schema: "http://json-schema.org/draft-07/schema#" };
 const DRAFT_4 = { $schema: "http://json-schema.org/draft-04/schema#" };
-const A = "find: inputSchema.properties.a";
+const A = "find at inputSchema.properties.a";
 
 /** The one finding that these tools get, as it is printed. */
 function only(level, tools) {
@@ -20,7 +20,7 @@ function only(level, tools) {
 }
 
 test.each([
-  [giving({ $ref: "#/$defs/Bed" }), "find: outputSchema.properties.a.$ref: #/$defs/Bed"],
+  [giving({ $ref: "#/$defs/Bed" }), "find at outputSchema.properties.a.$ref: #/$defs/Bed"],
   [taking({ anyOf: [{ $ref: "#/components/schemas/X" }] }), `${A}.anyOf.0.$ref`],
   [taking({ $ref: "https://example.invalid/a.json" }), `${A}.$ref`],
   [taking({ type: "integer", exclusiveMinimum: true }), `${A}.exclusiveMinimum: must be number`],
@@ -38,21 +38,21 @@ test.each([
 ])("failure %#: %j", (faulty, text) => expect(only("failure", faulty)).toContain(text));
 
 test.each([
-  [taking({}, { anyOf: [{ required: ["a"] }] }), "Anthropic's API", "find: inputSchema.anyOf"],
+  [taking({}, { anyOf: [{ required: ["a"] }] }), "Anthropic's API", "find at inputSchema.anyOf"],
   [tool({ inputSchema: object({ "ids[]": {} }) }), "Anthropic's API", "properties.ids[]"],
   [taking(object({ b: { type: "array" } })), "VS Code", `${A}.properties.b.items`],
   [taking({ type: "array", prefixItems: [{}], items: false }), "VS Code", `${A}.items`],
-  [tool({ name: "garden.find" }), "Claude Desktop, like Codex", "garden.find: name"],
+  [tool({ name: "garden.find" }), "Claude Desktop, like Codex", "garden.find at name"],
   [tool({ name: "a".repeat(65) }), "Claude Desktop", "name"],
   [tool({ inputSchema: { type: "object" } }), "OpenAI's API", "inputSchema.properties"],
   [taking({ enum: ["", "a"] }), "Gemini's API", `${A}.enum`],
   [taking({ type: "string", pattern: "P-\\d+" }), "llama-server", `${A}.pattern`],
   [taking({ type: "string", pattern: "^(?!\\.).+$" }), "looks ahead", `${A}.pattern`],
   [taking({ type: "string", pattern: "^a\\_b$" }), "Ajv", `${A}.pattern`],
-  [taking({ description: "x".repeat(50_000) }), "crowds", "find: 50"],
+  [taking({ description: "x".repeat(50_000) }), "crowds", "find has 50"],
   [giving({ description: "x".repeat(300_000) }), "too large", "over 256 KiB"],
-  [tool({ description: undefined }), "no description", "find: description"],
-  [tool({ description: " " }), "no description", "find: description"],
+  [tool({ description: undefined }), "no description", "find at description"],
+  [tool({ description: " " }), "no description", "find at description"],
 ])("warning %#", (faulty, who, place) => {
   const text = only("warning", faulty);
   expect(text).toContain(who);
@@ -80,7 +80,7 @@ describe("many tools", () => {
 
   test("one fault in all of them is one finding", () => {
     const tools = many(100, taking({ type: "array" }));
-    expect(only("warning", tools)).toMatch(/t4: inputSchema.*\n *and 95 more, in 100 tools in all/);
+    expect(only("warning", tools)).toMatch(/t4 at inputSchema.*\n *and 95 more, in 100 tools in all/);
   });
 
   test("two may share an $id, and one cannot refer to another's", () => {

@@ -47,8 +47,9 @@ function placesIn<Tool extends ListedTool>(
   tools: Tool[],
   find: (tool: Tool) => string[],
 ): string[] {
+  // Not a colon, as what follows "get_token:" would be redacted.
   const byTool = tools
-    .map((tool) => find(tool).map((place) => `${tool.name}: ${place}`))
+    .map((tool) => find(tool).map((place) => `${tool.name} at ${place}`))
     .filter((places) => places.length > 0);
   return firstFew(byTool.flat(), `, in ${count(byTool.length, "tool")} in all`);
 }
@@ -123,7 +124,7 @@ function checkSize(tools: ListedTool[]): Finding {
   const total = sizes.reduce((sum, { size }) => sum + size, 0);
   const evidence = [
     `${count(tools.length, "tool")} in ${total} characters, or about ${Math.round(total / 4)} tokens`,
-    ...sizes.slice(0, 3).map(({ name, size }) => `${name}: ${size} characters`),
+    ...sizes.slice(0, 3).map(({ name, size }) => `${name} has ${size}`),
   ];
   return warning(
     "tools",

@@ -1,8 +1,9 @@
-import { Command } from "commander";
-import { type Plan, planEntries } from "#lib/doctor/config-entry";
-import { readConfig } from "#lib/doctor/config-file";
+import { Command, Option } from "commander";
+import { type Plan, planEntries } from "#lib/doctor/config/plan";
+import { readConfig } from "#lib/doctor/config/file";
+import { type HostName, HOSTS } from "#lib/doctor/config/hosts";
 import { describeUrl, examineHttp } from "#lib/doctor/http";
-import { count, type Finding, printFindings, type ServerReport } from "#lib/doctor/report";
+import { count, type Finding, firstFew, printFindings, type ServerReport, warning } from "#lib/doctor/report";
 import { describeCommand, examineStdio } from "#lib/doctor/stdio";
 import { printableJson } from "#lib/patterns/json";
 import { printable } from "#lib/patterns/text";
@@ -15,6 +16,9 @@ export const command = withTarget(new Command("doctor"))
   .usage("[options] -- <command> [args...] | --config <file> | --url <url>")
   .argument("[command...]", "a stdio server's command")
   .option("--config <file>", "check each server in a host's configuration file")
+  .addOption(
+    new Option("--host <name>", "whose file that is, where its path does not say").choices(Object.keys(HOSTS)),
+  )
   .option("--strict", "fail on a warning too")
   .option("--timeout <seconds>", "how long to wait for an answer", seconds, 10)
   .option("--json", "print a JSON report")
@@ -23,6 +27,7 @@ export const command = withTarget(new Command("doctor"))
 
 interface DoctorOptions extends TargetOptions {
   config?: string;
+  host?: HostName;
   strict?: boolean;
   timeout: number;
   json?: boolean;
@@ -47,28 +52,38 @@ async function doctor(command: string[], options: DoctorOptions): Promise<void> 
   const failures = all.filter(({ level }) => level === "failure").length;
   const warnings = all.filter(({ level }) => level === "warning").length;
   const passed = failures === 0 && !(options.strict && warnings > 0);
+  const untried = servers.filter(({ target }) => target === null).length;
+  const summary = [count(failures, "failure"), count(warnings, "warning")];
+  if (untried > 0) summary.push(`${untried} of ${count(servers.length, "server")} not tried`);
   const report = { format_version: 1, ok: passed, findings, servers };
   console.log(
     options.json
       ? printableJson(report, 2)
-      : `${count(failures, "failure")}, ${count(warnings, "warning")}`,
+      : summary.join(", "),
   );
   if (!passed) process.exitCode = 1;
 }
 
 function choose(words: string[], options: DoctorOptions): { plans: Plan[]; findings: Finding[] } {
-  const { config, url, env = [], header } = options;
+  const { config, host, url, env = [], header } = options;
   if ([words[0], config, url].filter((given) => given !== undefined).length !== 1) {
     throw new UsageError("Give one of: -- <command> [args...], --config <file> or --url <url>.");
   }
   if (config === undefined) {
+    if (host) throw new UsageError("--host needs --config.");
     const target = readTarget(words, options);
     return { plans: [{ name: null, target, findings: [], secrets: [] }], findings: [] };
   }
   // It would go to every server in the file.
   if (header) throw new UsageError("--header needs --url.");
-  const { entries, findings } = readConfig(config);
-  return { plans: planEntries(entries, readEnv(env)), findings };
+  const { entries, findings } = readConfig(config, host);
+  const plans = planEntries(entries, readEnv(env));
+  const untried = plans.flatMap(({ name, target }) => (target ? [] : [String(name)]));
+  if (untried.length > 0 && untried.length === plans.length) {
+    const fix = "Each entry's findings say why. To check one by itself, give its command or --url.";
+    findings.push(warning("config", "No server was tried, so only the file was checked.", firstFew(untried), fix));
+  }
+  return { plans, findings };
 }
 
 async function examine(plan: Plan, seconds: number): Promise<ServerReport> {
@@ -82,7 +97,7 @@ async function examine(plan: Plan, seconds: number): Promise<ServerReport> {
   console.error(printable(`${action} ${shown}${variables && ` (with ${variables})`}`));
 
   const { revisions, findings } = overHttp
-    ? await examineHttp(target, { seconds, secrets })
+    ? await examineHttp(target, { seconds, secrets, signIn: true })
     : await examineStdio(target, { seconds, secrets });
   return { name, target: shown, revisions, findings: [...plan.findings, ...findings] };
 }

@@ -2,10 +2,10 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { UsageError } from "../system/usage-error.ts";
-import { planEntries } from "./config-entry.ts";
-import { readConfig } from "./config-file.ts";
-import { printFindings } from "./report.ts";
+import { UsageError } from "../../system/usage-error.ts";
+import { planEntries } from "./plan.ts";
+import { readConfig } from "./file.ts";
+import { printFindings } from "../report.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "My Books café "));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -58,8 +58,8 @@ describe("the file", () => {
   });
 });
 
-function plan(servers, { given = {}, name = "config.json" } = {}) {
-  return planEntries(readConfig(save(JSON.stringify({ servers }), name)).entries, given);
+function plan(servers, { given = {}, name = "config.json", key = "servers" } = {}) {
+  return planEntries(readConfig(save(JSON.stringify({ [key]: servers }), name)).entries, given);
 }
 
 describe("an entry", () => {
@@ -71,7 +71,7 @@ describe("an entry", () => {
     [{ cmd: "node" }, '"cmd" should be "command"'],
     [{ command: "node", url }, "not both"],
     [{ type: "http", command: "node" }, "url: missing"],
-    [{ type: "pipe", command: "node" }, "type must be stdio, http or sse"],
+    [{ type: "pipe", command: "node" }, "type must be one of stdio, http"],
     [{ command: "node", args: "a b" }, "args must be a list"],
     [{ command: "node", env: { PORT: 3000 } }, "env.PORT must be text"],
     [{ command: "C:\node\tools" }, "A backslash in a path"],
@@ -118,7 +118,7 @@ describe("an entry", () => {
 
   test("references are filled in, and a project's server starts in the project", () => {
     save("\uFEFFFROM_FILE=1\r\nB=lost\r\n", ".env");
-    const env = { A: "${env:PATH}", B: "${NEVER_SET:-none}", C: "${input:key}" };
+    const env = { A: "${env:PATH}", B: "kept", C: "${input:key}" };
     const entry = {
       command: "node",
       args: ["${workspaceFolder}/a.js", "./b"],
@@ -134,7 +134,8 @@ describe("an entry", () => {
       command: "node",
       args: [`${folder}/a.js`, "./b"],
       cwd: folder,
-      env: { FROM_FILE: "1", A: process.env.PATH, B: "none", C: "k" },
+      inherited: expect.any(Object),
+      env: { FROM_FILE: "1", A: process.env.PATH, B: "kept", C: "k" },
     });
   });
 
@@ -142,7 +143,7 @@ describe("an entry", () => {
     vi.stubEnv("HOME", folder);
     onTestFinished(() => void vi.unstubAllEnvs());
     const entry = { command: "node", args: ["./server.js"] };
-    const [{ findings }] = plan({ entry }, { name: ".cursor/mcp.json" });
+    const [{ findings }] = plan({ entry }, { name: ".cursor/mcp.json", key: "mcpServers" });
     expect(printFindings(findings)).toContain("relative path");
   });
 

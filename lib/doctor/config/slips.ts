@@ -1,8 +1,8 @@
 // Things that work in a terminal, or look right, and do not work in a configuration file.
 import { existsSync } from "node:fs";
 import { basename, isAbsolute, resolve } from "node:path";
-import { failure, type Finding, warning } from "./report.ts";
-import type { StdioTarget } from "./server-process.ts";
+import { failure, type Finding, warning } from "../report.ts";
+import type { StdioTarget } from "../server-process.ts";
 
 interface Slip {
   report: typeof warning;
@@ -25,8 +25,8 @@ const SLIPS: Slip[] = [
   },
   {
     report: warning,
-    message: "It uses ~, $NAME or %NAME%, which only a shell expands.",
-    fix: "Write the value out, or use your host's ${…} form.",
+    message: "It uses ~, $NAME or %NAME% where only a shell expands them.",
+    fix: "Write the value out, or use your host's own form of reference.",
     fields: /^(command|args|cwd|env|headers)/,
     pattern: /(^|[= ])(~([/\\]|$)|\$[A-Z_]{2}\w*([/:]|$)|%[A-Z_]{2,}%)/,
     needsShell: true,
@@ -65,9 +65,13 @@ const SLIPS: Slip[] = [
 
 const SHELL = /^(sh|bash|zsh|dash|fish|cmd|powershell|pwsh|wsl|ssh|docker)(\.exe)?$/i;
 
+export function isShell(command = ""): boolean {
+  return SHELL.test(basename(command));
+}
+
 /** `values` maps a field, such as `args.0`, to its text. Evidence names the field, not the text. */
 export function findSlips(values: Map<string, string>): Finding[] {
-  const inShell = SHELL.test(basename(values.get("command") ?? ""));
+  const inShell = isShell(values.get("command"));
   return SLIPS.flatMap(({ report, message, fix, fields, pattern, needsShell }) => {
     const where = [...values]
       .filter(
