@@ -21,7 +21,13 @@ export async function readAnswer(response: Response, id: number): Promise<Answer
     bytes += chunk.length;
     if (bytes > MAX_MESSAGE_BYTES) {
       const why = `${seen}, over 10 MiB`;
-      return { kind: "none", verdict: "Its answer is too long.", why, evidence: [], fix: "Send less at once." };
+      return {
+        kind: "none",
+        verdict: "Its answer is too long.",
+        why,
+        evidence: [],
+        fix: "Send less at once.",
+      };
     }
     const piece = decoder.decode(chunk, { stream: true });
     text += piece;

@@ -42,14 +42,29 @@ export class HttpChannel implements Channel {
     const answer = await this.#send({ method }, ignoreBody);
     const fix = "Answer a message that has no id with status 202, and no body.";
     if (answer.kind !== "result") {
-      return [failure("notifications", "A notification got no response.", describeMiss(method, answer), fix)];
+      return [
+        failure(
+          "notifications",
+          "A notification got no response.",
+          describeMiss(method, answer),
+          fix,
+        ),
+      ];
     }
     if (this.last?.status === 202) return [];
     const evidence = [`${method}: HTTP ${this.last?.status}`];
     if (!this.last?.ok) {
-      return [failure("notifications", "It refuses a notification, so clients cannot connect.", evidence, fix)];
+      return [
+        failure(
+          "notifications",
+          "It refuses a notification, so clients cannot connect.",
+          evidence,
+          fix,
+        ),
+      ];
     }
-    const message = "It does not answer a notification with 202. A 200 stops Codex from connecting.";
+    const message =
+      "It does not answer a notification with 202. A 200 stops Codex from connecting.";
     const source = "https://github.com/Leantime/leantime/issues/3785";
     return [{ ...warning("notifications", message, evidence, fix), source }];
   }
@@ -110,7 +125,8 @@ async function ignoreBody(): Promise<Answer> {
 /** Only 307 and 308 keep a POST and its body. */
 function sameOriginRedirect({ status, headers, url }: Response): string | undefined {
   const location = headers.get("Location");
-  if ((status !== 307 && status !== 308) || !location || !URL.canParse(location, url)) return undefined;
+  if ((status !== 307 && status !== 308) || !location || !URL.canParse(location, url))
+    return undefined;
   const next = new URL(location, url);
   return next.origin === new URL(url).origin ? next.href : undefined;
 }

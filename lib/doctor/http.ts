@@ -73,7 +73,10 @@ async function examine(target: HttpTarget, options: HttpOptions): Promise<Diagno
   const current = await run(DISCOVER);
   const older = await run(INITIALIZE);
   const revisions = [current, older].flatMap(({ revision }) => revision ?? []);
-  const started = [ok("start", "It answers in time."), ...(movedTo ? [judgeRedirect(movedTo)] : [])];
+  const started = [
+    ok("start", "It answers in time."),
+    ...(movedTo ? [judgeRedirect(movedTo)] : []),
+  ];
   if (refusal) {
     const findings = await judgeRefusal(refusal, target, movedTo !== undefined, options);
     return { revisions, findings: [...started, ...findings] };
@@ -82,7 +85,12 @@ async function examine(target: HttpTarget, options: HttpOptions): Promise<Diagno
   const silence = judgeSilence(current, older);
   if (silence) return { revisions, findings: [silence, ...started.slice(1)] };
 
-  const findings = [...started, judgeRevisions(current, older), ...current.findings, ...older.findings];
+  const findings = [
+    ...started,
+    judgeRevisions(current, older),
+    ...current.findings,
+    ...older.findings,
+  ];
   if (revisions.length > 0) {
     findings.push(await checkOrigin(target, seconds, current.revision ? DISCOVER : INITIALIZE));
   }
@@ -90,7 +98,8 @@ async function examine(target: HttpTarget, options: HttpOptions): Promise<Diagno
 }
 
 function judgeRedirect(movedTo: string): Finding {
-  const fix = "Give hosts that address. Not all follow a redirect, and doctor takes no header along.";
+  const fix =
+    "Give hosts that address. Not all follow a redirect, and doctor takes no header along.";
   return warning("start", "It redirects.", [`to ${movedTo}`], fix);
 }
 
@@ -118,7 +127,9 @@ async function judgeRefusal(
   const sent = hasKey(target) || (!challenge && Object.keys(target.headers ?? {}).length > 0);
   if (sent && !moved) {
     const fix = "Check the key or token, the name of its header, and its scopes.";
-    return [failure("authorization", "It refuses the credentials that it was sent.", evidence, fix)];
+    return [
+      failure("authorization", "It refuses the credentials that it was sent.", evidence, fix),
+    ];
   }
 
   const fix = sent

@@ -38,7 +38,10 @@ export function describeCommand(target: StdioTarget, known?: string[]): string {
     .join(" ");
 }
 
-function secretsOf({ command, args, env = {}, inherited = {} }: StdioTarget, known: string[] = []): string[] {
+function secretsOf(
+  { command, args, env = {}, inherited = {} }: StdioTarget,
+  known: string[] = [],
+): string[] {
   // A whole command line in `command` is a common mistake, and can hold a secret too.
   const words = [...command.split(/\s+/), ...args];
   return [...known, ...secretValues(env), ...secretsIn(inherited), ...secretsInCommand(words)];

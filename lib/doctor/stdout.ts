@@ -84,7 +84,9 @@ export class StdoutReader {
     this.#ended = true;
     if (!this.overrun) this.#lines.end();
     // Headers cause the other faults too, and naming those would mislead.
-    const faults = [...this.#quotes].filter(([fault]) => fault === "framed" || !this.#quotes.has("framed"));
+    const faults = [...this.#quotes].filter(
+      ([fault]) => fault === "framed" || !this.#quotes.has("framed"),
+    );
     return faults.map(([fault, quotes]) => {
       const [message, fix] = FAULTS[fault];
       return failure("stdout", message, quotes, fix);

@@ -39,9 +39,15 @@ const named = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T>> =>
   z.record(z.string(), value, "must be an object of names and values").default({});
 
 function schemaFor(host: Host) {
-  const Setting = z.union([Text, z.number().transform(String), z.null()], "must be text, a number or null");
+  const Setting = z.union(
+    [Text, z.number().transform(String), z.null()],
+    "must be text, a number or null",
+  );
   const Words = z.array(Text, "must be a list: the program, then each argument");
-  const Name = z.union([Text, z.object({ name: Text }).transform(({ name }) => name)], "must be a name");
+  const Name = z.union(
+    [Text, z.object({ name: Text }).transform(({ name }) => name)],
+    "must be a name",
+  );
   return z.object({
     type: z.enum(host.types, `must be one of ${host.types.join(", ")}`).optional(),
     command: (host === HOSTS.opencode ? Words : Text.transform((word) => [word])).default([]),
@@ -59,17 +65,34 @@ function schemaFor(host: Host) {
 }
 
 /** With no entry, the findings say why the host would not load it. */
-export function readEntry(written: unknown, host: Host, variables: Variables): { entry?: Entry; findings: Finding[] } {
+export function readEntry(
+  written: unknown,
+  host: Host,
+  variables: Variables,
+): { entry?: Entry; findings: Finding[] } {
   const wrongType = (evidence: string[]): Finding =>
-    failure("config", "A field has the wrong type.", firstFew(evidence), "Correct it. A host may skip the entry.");
+    failure(
+      "config",
+      "A field has the wrong type.",
+      firstFew(evidence),
+      "Correct it. A host may skip the entry.",
+    );
   if (!isObject(written)) return { findings: [wrongType(["the entry must be an object"])] };
 
   // Zed's older files keep the three fields inside "command", and Zed still migrates them.
   const { command } = written;
-  const value = host === HOSTS.zed && isObject(command) ? { ...command, command: command.path } : written;
-  if (!spellingOf("url", host) && !value.command && Object.keys(value).some((name) => meaningOf(name) === "url")) {
-    const fix = "Add a remote server in the host's settings, as a connector. This file takes commands.";
-    return { findings: [failure("config", `${host.title} will not load a URL from this file.`, [], fix)] };
+  const value =
+    host === HOSTS.zed && isObject(command) ? { ...command, command: command.path } : written;
+  if (
+    !spellingOf("url", host) &&
+    !value.command &&
+    Object.keys(value).some((name) => meaningOf(name) === "url")
+  ) {
+    const fix =
+      "Add a remote server in the host's settings, as a connector. This file takes commands.";
+    return {
+      findings: [failure("config", `${host.title} will not load a URL from this file.`, [], fix)],
+    };
   }
 
   const fields: Fields = {};
@@ -99,18 +122,33 @@ function findIgnored(value: Fields, host: Host): Finding[] {
     return [spelling ? `"${name}" should be "${spelling}"` : `it has no "${name}"`];
   });
   if (evidence.length === 0) return [];
-  return [warning("config", `${host.title} does not read some fields.`, evidence, "Rename or remove them.")];
+  return [
+    warning(
+      "config",
+      `${host.title} does not read some fields.`,
+      evidence,
+      "Rename or remove them.",
+    ),
+  ];
 }
 
-function fillIn(fields: z.infer<ReturnType<typeof schemaFor>>, host: Host, variables: Variables): Entry {
+function fillIn(
+  fields: z.infer<ReturnType<typeof schemaFor>>,
+  host: Host,
+  variables: Variables,
+): Entry {
   const [command, ...args] = [...fields.command, ...fields.args];
   const fill = (text: string): string => variables.fill(text, () => false);
-  const tilde = (text: string): string => (host.references.includes("~") ? expandTilde(text) : text);
+  const tilde = (text: string): string =>
+    host.references.includes("~") ? expandTilde(text) : text;
   const path = (text?: string): string | undefined => text && tilde(fill(text));
   // A shell fills in its own arguments, and so do bridges such as mcp-remote, from `env`.
   const expandedLater = (reference: string): boolean =>
     isShell(command) || Object.hasOwn(fields.env, reference.slice(2, -1));
-  const values = (from: Record<string, string | null>, read: (text: string) => string | undefined): Record<string, string> =>
+  const values = (
+    from: Record<string, string | null>,
+    read: (text: string) => string | undefined,
+  ): Record<string, string> =>
     Object.fromEntries(
       Object.entries(from).flatMap(([name, text]) => {
         const value = text === null ? undefined : read(text);
@@ -139,7 +177,13 @@ function fillIn(fields: z.infer<ReturnType<typeof schemaFor>>, host: Host, varia
 }
 
 /** Each text of an entry, by its place, such as `args.0`. */
-export function textsOf({ command = "", cwd = "", args, env, headers }: Entry): Map<string, string> {
+export function textsOf({
+  command = "",
+  cwd = "",
+  args,
+  env,
+  headers,
+}: Entry): Map<string, string> {
   const texts = new Map(Object.entries({ command, cwd }));
   for (const [field, values] of Object.entries({ args, env, headers })) {
     for (const [key, text] of Object.entries(values)) texts.set(`${field}.${key}`, text);

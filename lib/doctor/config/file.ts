@@ -47,7 +47,9 @@ export function readConfig(path: string, hostName?: HostName): ConfigFile {
   const file = resolve(path);
   const named = hostName ? HOSTS[hostName] : hostByPath(file);
   const { root, faultsFor } =
-    named === HOSTS.codex ? { root: readToml(text, refuse), faultsFor: () => [] } : readJsonc(text, refuse);
+    named === HOSTS.codex
+      ? { root: readToml(text, refuse), faultsFor: () => [] }
+      : readJsonc(text, refuse);
   const host: Host = named ?? hostByKey(root);
 
   const { entries, findings } = findEntries(root, placeOf(file, host, text));
@@ -78,8 +80,15 @@ function placeOf(file: string, host: Host, text: string): Place {
     return { host, file, folder: dirname(folder), inProject: true };
   }
   if (host === HOSTS["claude-code"]) {
-    const isPlugin = existsSync(join(folder, ".claude-plugin")) || text.includes("${CLAUDE_PLUGIN_");
-    return { host, file, folder, isPlugin, inProject: !isPlugin && basename(file) !== ".claude.json" };
+    const isPlugin =
+      existsSync(join(folder, ".claude-plugin")) || text.includes("${CLAUDE_PLUGIN_");
+    return {
+      host,
+      file,
+      folder,
+      isPlugin,
+      inProject: !isPlugin && basename(file) !== ".claude.json",
+    };
   }
   const inProject = host === HOSTS.opencode && !folder.endsWith(join(".config", "opencode"));
   return { host, file, folder, inProject };
@@ -132,7 +141,8 @@ function keysOf({ host, file }: Place): string[] {
 /** Under opencode's "mcp", "servers" is no server: it is where its newer files keep them. */
 function serversUnder(root: unknown, key: string): [string, unknown][] {
   const fields = fieldsAt(root, key);
-  const isNewer = key === "mcp" && fields.some((field) => field[0] === "servers" && !isServer(field));
+  const isNewer =
+    key === "mcp" && fields.some((field) => field[0] === "servers" && !isServer(field));
   return isNewer ? fields.filter(isServer) : fields;
 }
 

@@ -40,24 +40,64 @@ const toml = (lines) => `model = "m"\n[mcp_servers.a]\n${lines}\n`;
 
 test.each([
   [DESKTOP, mcpServers(node({ args: ["${A}"], env: { A: "1" } })), { args: ["${A}"] }],
-  [".mcp.json", mcpServers(node({ args: ["./${SHOP}", "${NO:-x}"] })), { args: ["./fern", "x"], cwd: project }],
+  [
+    ".mcp.json",
+    mcpServers(node({ args: ["./${SHOP}", "${NO:-x}"] })),
+    { args: ["./fern", "x"], cwd: project },
+  ],
   [".mcp.json", mcpServers({ type: "streamable-http", url }), { url }],
-  ["plugin/.mcp.json", { a: node({ args: ["${CLAUDE_PLUGIN_ROOT}"] }) }, { args: [join(project, "plugin")] }],
-  [VSCODE, servers(node({ args: ["~/m.js"], env: { PORT: 3000 } })), { args: [`${homedir()}/m.js`], env: { PORT: "3000" } }],
+  [
+    "plugin/.mcp.json",
+    { a: node({ args: ["${CLAUDE_PLUGIN_ROOT}"] }) },
+    { args: [join(project, "plugin")] },
+  ],
+  [
+    VSCODE,
+    servers(node({ args: ["~/m.js"], env: { PORT: 3000 } })),
+    { args: [`${homedir()}/m.js`], env: { PORT: "3000" } },
+  ],
   [VSCODE, '// Mine\n{"servers": {"a": {"command": "${env:SHOP}",}}}', { command: "fern" }],
   [".vscode/settings.json", { mcp: servers(node()) }, { cwd: project }],
   [CURSOR, mcpServers({ url, headers: { A: "${env:SHOP}" } }), { headers: { A: "fern" } }],
-  [GEMINI, mcpServers(node({ args: ["./tools/s.mjs", "$SHOP/${SHOP}", "pa$sw"] })), { args: ["./tools/s.mjs", "fern/fern", "pa$sw"], cwd: project }],
+  [
+    GEMINI,
+    mcpServers(node({ args: ["./tools/s.mjs", "$SHOP/${SHOP}", "pa$sw"] })),
+    { args: ["./tools/s.mjs", "fern/fern", "pa$sw"], cwd: project },
+  ],
   [GEMINI, { mcp: { allowed: ["a"] }, ...mcpServers({ httpUrl: url }) }, { url }],
-  [CODEX, toml('command = "node"\nargs = ["./a.js"]\nenv_vars = ["SHOP", "NO"]\n[mcp_servers.a.env]\nB = "1"'), { args: ["./a.js"], cwd: project, env: { SHOP: "fern", B: "1" } }],
-  [CODEX, toml(`url = "${url}"\nbearer_token_env_var = "SHOP_TOKEN"\nhttp_headers = { A = "1" }\nenv_http_headers = { B = "SHOP" }`), { headers: { Authorization: "Bearer t0ken", A: "1", B: "fern" } }],
+  [
+    CODEX,
+    toml(
+      'command = "node"\nargs = ["./a.js"]\nenv_vars = ["SHOP", "NO"]\n[mcp_servers.a.env]\nB = "1"',
+    ),
+    { args: ["./a.js"], cwd: project, env: { SHOP: "fern", B: "1" } },
+  ],
+  [
+    CODEX,
+    toml(
+      `url = "${url}"\nbearer_token_env_var = "SHOP_TOKEN"\nhttp_headers = { A = "1" }\nenv_http_headers = { B = "SHOP" }`,
+    ),
+    { headers: { Authorization: "Bearer t0ken", A: "1", B: "fern" } },
+  ],
   [ZED, { context_servers: { a: node({ args: ["./a.js"] }) } }, { command: "node", cwd: project }],
-  [ZED, { context_servers: { a: { command: { path: "node", args: ["b"] }, settings: {} } } }, { command: "node", args: ["b"] }],
+  [
+    ZED,
+    { context_servers: { a: { command: { path: "node", args: ["b"] }, settings: {} } } },
+    { command: "node", args: ["b"] },
+  ],
   ["copy.json", { context_servers: { a: { url } } }, { url }],
-  [OPENCODE, local({ environment: { A: "{env:SHOP}" } }), { command: "node", args: ["./a.js"], env: { A: "fern" }, cwd: project }],
+  [
+    OPENCODE,
+    local({ environment: { A: "{env:SHOP}" } }),
+    { command: "node", args: ["./a.js"], env: { A: "fern" }, cwd: project },
+  ],
   [OPENCODE, { mcp: { servers: { a: { type: "remote", url } } } }, { url }],
   ["copy.json", local(), { command: "node" }],
-  ["copy.json", mcpServers(node({ args: ["${SHOP}", "${env:SHOP}", "${NO:-x}"] })), { args: ["fern", "fern", "x"] }],
+  [
+    "copy.json",
+    mcpServers(node({ args: ["${SHOP}", "${env:SHOP}", "${NO:-x}"] })),
+    { args: ["fern", "fern", "x"] },
+  ],
 ])("%s is read: %j", (name, content, expected) => {
   const { target, text, plans } = read(name, content);
   expect(text).toBe("");
@@ -131,7 +171,10 @@ test("a comment fails where the host is known to refuse it", () => {
 
 test("a value from a file is filled in, and is a secret", () => {
   writeFileSync(join(project, "key.txt"), "open-sesame\r\n");
-  const [{ target, secrets }] = read(OPENCODE, local({ environment: { A: "{file:key.txt}" } })).plans;
+  const [{ target, secrets }] = read(
+    OPENCODE,
+    local({ environment: { A: "{file:key.txt}" } }),
+  ).plans;
   expect(target.env).toEqual({ A: "open-sesame" });
   expect(secrets).toContain("open-sesame");
 });

@@ -103,7 +103,8 @@ export const HOSTS = {
     fields: { ...STDIO, httpUrl: "url", ...HTTP, cwd: "cwd" },
     types: ["stdio", "http", "sse"],
     references: ["${NAME}", "$NAME"],
-    inherits: /^(?!.*(TOKEN|SECRET|PASSW(OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT)|(DATABASE_URL|DB_URI|CONNECTION_STRING|CLIENT_ID)$)/i,
+    inherits:
+      /^(?!.*(TOKEN|SECRET|PASSW(OR)?D|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT)|(DATABASE_URL|DB_URI|CONNECTION_STRING|CLIENT_ID)$)/i,
   },
   // RawMcpServerConfig and DEFAULT_ENV_VARS in openai/codex
   codex: {

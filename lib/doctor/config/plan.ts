@@ -29,7 +29,9 @@ export interface Plan {
  */
 export function planEntries(entries: ConfigEntry[], given: Record<string, string>): Plan[] {
   const json = JSON.stringify(entries.map(({ value }) => value));
-  const forAll = Object.fromEntries(Object.entries(given).filter(([name]) => !refersTo(json, name)));
+  const forAll = Object.fromEntries(
+    Object.entries(given).filter(([name]) => !refersTo(json, name)),
+  );
 
   return entries.map((entry) => {
     const variables = new Variables(entry, given);
@@ -46,7 +48,13 @@ function plan(source: ConfigEntry, variables: Variables, forAll: Record<string, 
   if (isObject(value) && (value.disabled === true || value.enabled === false)) {
     return notTried("it is disabled.", "Enable it to have it checked.");
   }
-  if (host === HOSTS.zed && isObject(value) && "settings" in value && !value.command && !value.url) {
+  if (
+    host === HOSTS.zed &&
+    isObject(value) &&
+    "settings" in value &&
+    !value.command &&
+    !value.url
+  ) {
     return notTried("an extension starts it.", "Check its command with doctor -- <command>.");
   }
   const { entry, findings } = readEntry(value, host, variables);
@@ -69,15 +77,24 @@ function notTried(why: string, fix: string): Outcome {
   return { findings: [warning("config", `It was not tried: ${why}`, [], fix)] };
 }
 
-function chooseTransport(entry: Entry, source: ConfigEntry, forAll: Record<string, string>): Outcome {
+function chooseTransport(
+  entry: Entry,
+  source: ConfigEntry,
+  forAll: Record<string, string>,
+): Outcome {
   const { type, command, url } = entry;
   const { host } = source;
   if (!type && (host.needsType === "all" || (host.needsType === "url" && url && !command))) {
     const fix = `Add "type": "${host.types[url ? 1 : 0]}".`;
-    return refusal(`${host.title} will not load an entry like this with no type.`, ["type: missing"], fix);
+    return refusal(
+      `${host.title} will not load an entry like this with no type.`,
+      ["type: missing"],
+      fix,
+    );
   }
   const isLocal = type === "stdio" || type === "local";
-  if (command && !url && (isLocal || !type)) return planStdio({ ...entry, command }, source, forAll);
+  if (command && !url && (isLocal || !type))
+    return planStdio({ ...entry, command }, source, forAll);
   if (url && !command && !isLocal) return planHttp({ ...entry, url }, host);
 
   const has = (field: string, text?: string): string => `${field}: ${text ? "given" : "missing"}`;
@@ -86,7 +103,11 @@ function chooseTransport(entry: Entry, source: ConfigEntry, forAll: Record<strin
   return refusal("It does not say how to reach the server.", evidence, fix);
 }
 
-function planStdio(entry: Entry & { command: string }, source: ConfigEntry, forAll: Record<string, string>): Outcome {
+function planStdio(
+  entry: Entry & { command: string },
+  source: ConfigEntry,
+  forAll: Record<string, string>,
+): Outcome {
   const { command, args, envFile } = entry;
   const cwd = resolve(source.folder, entry.cwd ?? ".");
   if (!isFolder(cwd)) {
@@ -99,18 +120,23 @@ function planStdio(entry: Entry & { command: string }, source: ConfigEntry, forA
     return refusal("Its envFile cannot be read.", [messageOf(error)], "Correct the path.");
   }
   const env: Record<string, string> = { ...fromFile, ...entry.env, ...forAll };
-  if (source.host === HOSTS.vscode && entry.env.PATH) env.PATH = `${process.env.PATH}${delimiter}${entry.env.PATH}`;
+  if (source.host === HOSTS.vscode && entry.env.PATH)
+    env.PATH = `${process.env.PATH}${delimiter}${entry.env.PATH}`;
 
   const target = { command, args, cwd, env, inherited: inheritedBy(entry, source) };
   return { target, findings: entry.cwd || source.inProject ? [] : findRelativePaths(target) };
 }
 
-function inheritedBy({ unset }: Entry, { host, folder, inProject }: ConfigEntry): Record<string, string> {
+function inheritedBy(
+  { unset }: Entry,
+  { host, folder, inProject }: ConfigEntry,
+): Record<string, string> {
   const inherited: Record<string, string> = {};
   for (const [name, value = ""] of Object.entries(process.env)) {
     if (host.inherits?.test(name) && !unset.includes(name)) inherited[name] = value;
   }
-  if (host === HOSTS["claude-code"]) inherited.CLAUDE_PROJECT_DIR = inProject ? folder : process.cwd();
+  if (host === HOSTS["claude-code"])
+    inherited.CLAUDE_PROJECT_DIR = inProject ? folder : process.cwd();
   return inherited;
 }
 
@@ -129,7 +155,8 @@ function planHttp(entry: Entry & { url: string }, host: Host): Outcome {
     return notTried("doctor speaks only stdio, and HTTP over TCP.", "Check it in the host.");
   }
   if (entry.headersHelper) {
-    const fix = "Run the helper yourself, and pass its headers: doctor --url <url> --header <header>.";
+    const fix =
+      "Run the helper yourself, and pass its headers: doctor --url <url> --header <header>.";
     return notTried("doctor does not run its headersHelper.", fix);
   }
   const parsed = URL.canParse(url) ? new URL(url) : undefined;

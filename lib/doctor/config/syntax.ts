@@ -49,7 +49,10 @@ const SYNTAX_ERRORS: Record<string, string> = {
 };
 
 /** Like `readToml`. What is wrong with JSON depends on the host, which its keys may reveal. */
-export function readJsonc(text: string, refuse: Refuse): { root: unknown; faultsFor: (host: Host) => Finding[] } {
+export function readJsonc(
+  text: string,
+  refuse: Refuse,
+): { root: unknown; faultsFor: (host: Host) => Finding[] } {
   const lenient: [line: number, what: Host["allows"][number]][] = [];
   const repeated: string[] = [];
   const open: Set<string>[] = [];
@@ -96,9 +99,24 @@ export function readJsonc(text: string, refuse: Refuse): { root: unknown; faults
     const fix = "Remove these, unless your host allows them, as VS Code does.";
     return [
       host.strict
-        ? failure("config", `${host.title} will not read the file: it is not plain JSON.`, evidence, "Remove these.")
-        : warning("config", "A strict host will not read the file: it is not plain JSON.", evidence, fix),
-      warning("config", "A name stands twice in one object, and only the last counts.", firstFew(repeated), "Merge or rename them."),
+        ? failure(
+            "config",
+            `${host.title} will not read the file: it is not plain JSON.`,
+            evidence,
+            "Remove these.",
+          )
+        : warning(
+            "config",
+            "A strict host will not read the file: it is not plain JSON.",
+            evidence,
+            fix,
+          ),
+      warning(
+        "config",
+        "A name stands twice in one object, and only the last counts.",
+        firstFew(repeated),
+        "Merge or rename them.",
+      ),
     ].filter((finding) => finding.evidence.length > 0);
   };
   return { root: parse(text, [], { allowTrailingComma: true }), faultsFor };

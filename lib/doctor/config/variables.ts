@@ -61,8 +61,10 @@ export class Variables {
 
   /** The value of a variable, if it has one. */
   lookUp(name: string): string | undefined {
-    const value = this.#given.get(name) ?? (Object.hasOwn(process.env, name) ? process.env[name] : undefined);
-    if (value !== undefined && name !== "HOME") this.secrets.push(...secretValues({ [name]: value }));
+    const value =
+      this.#given.get(name) ?? (Object.hasOwn(process.env, name) ? process.env[name] : undefined);
+    if (value !== undefined && name !== "HOME")
+      this.secrets.push(...secretValues({ [name]: value }));
     return value;
   }
 
@@ -105,24 +107,28 @@ export class Variables {
 
   #formOf(reference: string): Reference {
     if (this.#places.has(reference)) return "places";
-    if (reference.startsWith("{")) return reference.startsWith("{env:") ? "{env:NAME}" : "{file:path}";
+    if (reference.startsWith("{"))
+      return reference.startsWith("{env:") ? "{env:NAME}" : "{file:path}";
     if (!reference.startsWith("${")) return "$NAME";
     if (!VARIABLE.test(reference)) return "${input:name}";
     if (reference.startsWith("${env:")) return "${env:NAME}";
     // VS Code has many more values of its own, such as ${cwd} and ${execPath}.
-    const isOwn = /^\$\{[a-z][A-Za-z]*\}$/.test(reference) && !this.#place.host.references.includes("${NAME}");
+    const isOwn =
+      /^\$\{[a-z][A-Za-z]*\}$/.test(reference) && !this.#place.host.references.includes("${NAME}");
     return isOwn ? "${input:name}" : "${NAME}";
   }
 
   #valueOf(reference: string, form: Reference): string {
     if (form === "places") return this.#places.get(reference) ?? reference;
     if (form === "{file:path}") return this.#readFile(reference);
-    if (form === "${input:name}") return this.#askHost(reference.slice(2, -1).replace(/^input:/, ""), reference);
+    if (form === "${input:name}")
+      return this.#askHost(reference.slice(2, -1).replace(/^input:/, ""), reference);
 
     const [, name = "", fallback] = VARIABLE.exec(reference) ?? [];
     if (this.#place.isPlugin && name === "CLAUDE_PLUGIN_ROOT") return this.#place.folder;
     if (this.#place.isPlugin && name === "CLAUDE_PROJECT_DIR") return process.cwd();
-    if (this.#place.isPlugin && name === "CLAUDE_PLUGIN_DATA") return this.#askHost(name, reference);
+    if (this.#place.isPlugin && name === "CLAUDE_PLUGIN_DATA")
+      return this.#askHost(name, reference);
     if (fallback !== undefined) return this.lookUp(name) || fallback;
     // The host leaves an unset one as it is, and "pa$sword" names no variable.
     if (form === "$NAME" && /[a-z]/.test(name)) return this.lookUp(name) ?? reference;

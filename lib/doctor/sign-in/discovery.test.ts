@@ -31,7 +31,11 @@ describe("on a server of this machine", () => {
         };
         const page = {
           "/mcp": new Response(null, { status: 401, headers: { "WWW-Authenticate": challenge } }),
-          [`${RESOURCE}/mcp`]: { resource: `${origin}/mcp`, authorization_servers: [origin], ...resource },
+          [`${RESOURCE}/mcp`]: {
+            resource: `${origin}/mcp`,
+            authorization_servers: [origin],
+            ...resource,
+          },
           [OAUTH]: issuerAt(origin, issuer),
           ...pages,
         }[pathname];
@@ -73,20 +77,60 @@ describe("on a server of this machine", () => {
     ["metadata locked", metadata(new Response(null, { status: 401 })), "failure", "HTTP 401"],
     ["metadata is a page", metadata(new Response("<html>")), "failure", "not a JSON object"],
     ["metadata is huge", metadata(new Response(" ".repeat(2 ** 21))), "failure", "over 1 MiB"],
-    ["Bearer and no metadata", metadata(undefined, { challenge: "bearer" }), "failure", "cannot be read"],
+    [
+      "Bearer and no metadata",
+      metadata(undefined, { challenge: "bearer" }),
+      "failure",
+      "cannot be read",
+    ],
     ["no OAuth at all", metadata(undefined, { challenge: "Basic" }), "warning", "no OAuth"],
-    ["a relative pointer", () => ({ challenge: 'Bearer resource_metadata="/m"' }), "failure", "Invalid URL"],
-    ["another resource", (at) => ({ resource: { resource: `${at}/b` } }), "failure", "another resource"],
-    ["a trailing slash", (at) => ({ resource: { resource: `${at}/mcp/` } }), "failure", "another resource"],
+    [
+      "a relative pointer",
+      () => ({ challenge: 'Bearer resource_metadata="/m"' }),
+      "failure",
+      "Invalid URL",
+    ],
+    [
+      "another resource",
+      (at) => ({ resource: { resource: `${at}/b` } }),
+      "failure",
+      "another resource",
+    ],
+    [
+      "a trailing slash",
+      (at) => ({ resource: { resource: `${at}/mcp/` } }),
+      "failure",
+      "another resource",
+    ],
     ["a wider resource", (at) => ({ resource: { resource: at } }), "warning,ok", "RFC 9728"],
-    ["no issuer listed", () => ({ resource: { authorization_servers: [] } }), "failure", "names no"],
-    ["no issuer metadata", () => ({ [OAUTH]: undefined }), "failure", "openid-configuration: HTTP 404"],
+    [
+      "no issuer listed",
+      () => ({ resource: { authorization_servers: [] } }),
+      "failure",
+      "names no",
+    ],
+    [
+      "no issuer metadata",
+      () => ({ [OAUTH]: undefined }),
+      "failure",
+      "openid-configuration: HTTP 404",
+    ],
     ["another issuer", (at) => ({ issuer: { issuer: `${at}/` } }), "failure", "another issuer"],
-    ["no token endpoint", issuer({ token_endpoint: undefined }), "failure", "token_endpoint: missing"],
+    [
+      "no token endpoint",
+      issuer({ token_endpoint: undefined }),
+      "failure",
+      "token_endpoint: missing",
+    ],
     ["plain HTTP", issuer({ token_endpoint: "http://id.example/t" }), "failure", "not HTTPS"],
     ["no PKCE", issuer({ code_challenge_methods_supported: undefined }), "failure", "PKCE"],
     ["plain PKCE", issuer({ code_challenge_methods_supported: ["plain"] }), "failure", "PKCE"],
-    ["no registration", issuer({ registration_endpoint: undefined }), "warning", "no way to register"],
+    [
+      "no registration",
+      issuer({ registration_endpoint: undefined }),
+      "warning",
+      "no way to register",
+    ],
     [
       "client id documents",
       issuer({ registration_endpoint: undefined, client_id_metadata_document_supported: true }),
@@ -116,13 +160,19 @@ describe("private addresses", () => {
   };
   const json = (fields) => ({ status: 200, body: JSON.stringify(fields) });
 
-  async function follow({ server = "https://mcp.example", pointer, issuer = "https://id.example", redirect }) {
+  async function follow({
+    server = "https://mcp.example",
+    pointer,
+    issuer = "https://id.example",
+    redirect,
+  }) {
     const reached = [];
     const network = {
       lookup: async (host) => DNS[host].map((address) => ({ address, family: 4 })),
       async get({ pathname }, addresses) {
         reached.push(...addresses.map(({ address }) => address));
-        if (pathname === OAUTH) return redirect ? { status: 302, location: redirect } : json(issuerAt(issuer));
+        if (pathname === OAUTH)
+          return redirect ? { status: 302, location: redirect } : json(issuerAt(issuer));
         return json({ resource: `${server}/mcp`, authorization_servers: [issuer] });
       },
     };
@@ -149,7 +199,10 @@ describe("private addresses", () => {
 
   test.each([
     [{}, ["203.0.113.1", "203.0.113.2"]],
-    [{ server: "https://mcp.corp.example", issuer: "https://id.corp.example" }, ["10.0.0.1", "10.0.0.2"]],
+    [
+      { server: "https://mcp.corp.example", issuer: "https://id.corp.example" },
+      ["10.0.0.1", "10.0.0.2"],
+    ],
   ])("%j is followed", async (setting, reached) => {
     expect(await follow(setting)).toMatchObject({ level: "ok", reached });
   });

@@ -36,9 +36,11 @@ export async function checkSignIn(
     getDocument(pointer, mayBePrivate(server, pointer), seconds, network),
   );
   if (!resource.fields) {
-    const offersOAuth = named !== undefined || parts.some((part) => /^scheme,bearer$/i.test(part.join()));
+    const offersOAuth =
+      named !== undefined || parts.some((part) => /^scheme,bearer$/i.test(part.join()));
     if (!offersOAuth) {
-      const fix = "If it takes a fixed key, pass that with --header. If not, send a Bearer challenge.";
+      const fix =
+        "If it takes a fixed key, pass that with --header. If not, send a Bearer challenge.";
       return [warning(CHECK, "It offers no OAuth sign-in.", resource.misses, fix)];
     }
     const fix = "Serve it there, to callers with no token. For a fixed token, pass --header.";
@@ -63,7 +65,10 @@ export async function checkSignIn(
   );
   if (!metadata.fields) {
     const fix = "List the issuer's own URL in authorization_servers, and not one of its endpoints.";
-    return [...findings, notFound("The authorization server's metadata cannot be read.", metadata, fix)];
+    return [
+      ...findings,
+      notFound("The authorization server's metadata cannot be read.", metadata, fix),
+    ];
   }
   return [...findings, ...checkAuthorizationServer(issuer, metadata.fields)];
 }
@@ -89,22 +94,37 @@ async function search(addresses: string[], get: Get): Promise<Search> {
   return { misses, refused: false };
 }
 
-function notFound(message: string, miss: { misses: string[]; refused: boolean }, fix: string): Finding {
+function notFound(
+  message: string,
+  miss: { misses: string[]; refused: boolean },
+  fix: string,
+): Finding {
   if (!miss.refused) return failure(CHECK, message, miss.misses, fix);
-  const advice = "Name an address that the server's users can reach. Behind a proxy, set its public URL.";
-  return failure(CHECK, "It points to a private address, which doctor did not follow.", miss.misses, advice);
+  const advice =
+    "Name an address that the server's users can reach. Behind a proxy, set its public URL.";
+  return failure(
+    CHECK,
+    "It points to a private address, which doctor did not follow.",
+    miss.misses,
+    advice,
+  );
 }
 
 function checkResource(server: URL, value: unknown, foundAtRoot: boolean): Finding[] {
   const resource = HttpUrl.safeParse(value).data;
   const evidence = [quote("resource", value), `the server: ${server.href}`];
-  const fix = "Set resource to the URL that clients are given, with the same scheme, host and path.";
-  if (!resource || !checkResourceAllowed({ requestedResource: server, configuredResource: resource })) {
+  const fix =
+    "Set resource to the URL that clients are given, with the same scheme, host and path.";
+  if (
+    !resource ||
+    !checkResourceAllowed({ requestedResource: server, configuredResource: resource })
+  ) {
     return [failure(CHECK, "Its resource metadata is for another resource.", evidence, fix)];
   }
   const { href } = new URL(resource);
   if (href === server.href || (foundAtRoot && href === `${server.origin}/`)) return [];
-  const message = "Its resource is not exactly its URL, which a client that keeps to RFC 9728 refuses.";
+  const message =
+    "Its resource is not exactly its URL, which a client that keeps to RFC 9728 refuses.";
   return [warning(CHECK, message, evidence, fix)];
 }
 
@@ -131,13 +151,16 @@ function checkAuthorizationServer(issuer: string, metadata: Fields): Finding[] {
     findings.push(failure(CHECK, message, evidence, "Turn on PKCE, and list S256 there."));
   }
   if (!metadata.registration_endpoint && metadata.client_id_metadata_document_supported !== true) {
-    const message = "A client has no way to register, so only one that you register by hand can sign in.";
+    const message =
+      "A client has no way to register, so only one that you register by hand can sign in.";
     const evidence = ["client_id_metadata_document_supported", "registration_endpoint"].map(show);
     const fix = "Turn on one of these, or give each host a client id.";
     findings.push(warning(CHECK, message, evidence, fix));
   }
   if (findings.length > 0) return findings;
-  return [ok(CHECK, "A client can find where to sign in, register and use PKCE.", [show("issuer")])];
+  return [
+    ok(CHECK, "A client can find where to sign in, register and use PKCE.", [show("issuer")]),
+  ];
 }
 
 /** Plain HTTP is let through on this machine, for development. */

@@ -26,8 +26,7 @@ interface Page {
 
 export type Fetched =
   /** `isPrivate` says where it came from, and so where its own pointers may lead. */
-  | { fields: Fields; isPrivate: boolean }
-  | { fields?: undefined; why: string; refused?: boolean };
+  { fields: Fields; isPrivate: boolean } | { fields?: undefined; why: string; refused?: boolean };
 
 export async function getDocument(
   address: string,

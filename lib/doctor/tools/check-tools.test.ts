@@ -80,7 +80,9 @@ describe("many tools", () => {
 
   test("one fault in all of them is one finding", () => {
     const tools = many(100, taking({ type: "array" }));
-    expect(only("warning", tools)).toMatch(/t4 at inputSchema.*\n *and 95 more, in 100 tools in all/);
+    expect(only("warning", tools)).toMatch(
+      /t4 at inputSchema.*\n *and 95 more, in 100 tools in all/,
+    );
   });
 
   test("two may share an $id, and one cannot refer to another's", () => {

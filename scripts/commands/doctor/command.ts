@@ -3,7 +3,14 @@ import { type Plan, planEntries } from "#lib/doctor/config/plan";
 import { readConfig } from "#lib/doctor/config/file";
 import { type HostName, HOSTS } from "#lib/doctor/config/hosts";
 import { describeUrl, examineHttp } from "#lib/doctor/http";
-import { count, type Finding, firstFew, printFindings, type ServerReport, warning } from "#lib/doctor/report";
+import {
+  count,
+  type Finding,
+  firstFew,
+  printFindings,
+  type ServerReport,
+  warning,
+} from "#lib/doctor/report";
 import { describeCommand, examineStdio } from "#lib/doctor/stdio";
 import { printableJson } from "#lib/patterns/json";
 import { printable } from "#lib/patterns/text";
@@ -17,7 +24,9 @@ export const command = withTarget(new Command("doctor"))
   .argument("[command...]", "a stdio server's command")
   .option("--config <file>", "check each server in a host's configuration file")
   .addOption(
-    new Option("--host <name>", "whose file that is, where its path does not say").choices(Object.keys(HOSTS)),
+    new Option("--host <name>", "whose file that is, where its path does not say").choices(
+      Object.keys(HOSTS),
+    ),
   )
   .option("--strict", "fail on a warning too")
   .option("--timeout <seconds>", "how long to wait for an answer", seconds, 10)
@@ -56,11 +65,7 @@ async function doctor(command: string[], options: DoctorOptions): Promise<void> 
   const summary = [count(failures, "failure"), count(warnings, "warning")];
   if (untried > 0) summary.push(`${untried} of ${count(servers.length, "server")} not tried`);
   const report = { format_version: 1, ok: passed, findings, servers };
-  console.log(
-    options.json
-      ? printableJson(report, 2)
-      : summary.join(", "),
-  );
+  console.log(options.json ? printableJson(report, 2) : summary.join(", "));
   if (!passed) process.exitCode = 1;
 }
 
@@ -81,7 +86,14 @@ function choose(words: string[], options: DoctorOptions): { plans: Plan[]; findi
   const untried = plans.flatMap(({ name, target }) => (target ? [] : [String(name)]));
   if (untried.length > 0 && untried.length === plans.length) {
     const fix = "Each entry's findings say why. To check one by itself, give its command or --url.";
-    findings.push(warning("config", "No server was tried, so only the file was checked.", firstFew(untried), fix));
+    findings.push(
+      warning(
+        "config",
+        "No server was tried, so only the file was checked.",
+        firstFew(untried),
+        fix,
+      ),
+    );
   }
   return { plans, findings };
 }
