@@ -1,7 +1,7 @@
 import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
-import { expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { serveOnLoopback } from "../loopback.ts";
 import { examineHttp } from "./http.ts";
 import { printFindings } from "./report.ts";
@@ -121,12 +121,16 @@ test("a key that a redirect left behind was not refused", async () => {
 });
 
 test("a redirect to another origin is not followed", async () => {
-  const fetch = vi.fn(guarded);
+  const reached = [];
+  const fetch = (request) => {
+    reached.push(request.url);
+    return guarded(request);
+  };
   await using other = await serveOnLoopback({ fetch });
   const { faults, text } = await examine(() => redirect(307, other.url));
   expect(faults).toEqual(["failure start"]);
   expect(text).toContain(`HTTP 307, to ${other.url}`);
-  expect(fetch).not.toHaveBeenCalled();
+  expect(reached).toEqual([]);
 });
 
 const stream = (source) =>

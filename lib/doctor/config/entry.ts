@@ -38,7 +38,16 @@ const Texts = z.array(Text, "must be a list, with one item for each argument");
 const named = <T>(value: z.ZodType<T>): z.ZodType<Record<string, T>> =>
   z.record(z.string(), value, "must be an object of names and values").default({});
 
-function schemaFor(host: Host) {
+/** An entry's fields as they are written, before any reference is filled in. */
+interface Written extends Omit<Entry, "command" | "env" | "unset"> {
+  command: string[];
+  env: Record<string, string | null>;
+  passEnv: string[];
+  headersFromEnv: Record<string, string>;
+  tokenFromEnv?: string;
+}
+
+function schemaFor(host: Host): z.ZodType<Written> {
   const Setting = z.union(
     [Text, z.number().transform(String), z.null()],
     "must be text, a number or null",
@@ -133,7 +142,7 @@ function findIgnored(value: Fields, host: Host): Finding[] {
 }
 
 function fillIn(
-  fields: z.infer<ReturnType<typeof schemaFor>>,
+  fields: Written,
   host: Host,
   variables: Variables,
 ): Entry {
