@@ -141,11 +141,7 @@ function findIgnored(value: Fields, host: Host): Finding[] {
   ];
 }
 
-function fillIn(
-  fields: Written,
-  host: Host,
-  variables: Variables,
-): Entry {
+function fillIn(fields: Written, host: Host, variables: Variables): Entry {
   const [command, ...args] = [...fields.command, ...fields.args];
   const fill = (text: string): string => variables.fill(text, () => false);
   const tilde = (text: string): string =>
