@@ -6,7 +6,7 @@ import { renderTools } from "./prompt.ts";
 import { type ListedTool } from "../patterns/toolbox.ts";
 
 /** Answering is a tool too, so that every reply has one shape. The host runs this one itself. */
-const ANSWER: ListedTool = {
+export const ANSWER: ListedTool = {
   name: "answer",
   description: "Write to the customer, in one or two sentences. This ends the ticket.",
   inputSchema: { type: "object", properties: { text: { type: "string" } }, required: ["text"] },
