@@ -1,13 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { wilson } from "../../eval/share.ts";
 import { scratchFolder } from "../../scratch.ts";
 import { parseReply } from "../../patterns/parse-reply.ts";
 import { testDesk } from "../testing/desk.ts";
 import { callOf } from "../transcript.ts";
 import { readLabelledTickets } from "./labelled-tickets.ts";
 import { baseline, report } from "./report.ts";
-import { score, wilson } from "./score.ts";
+import { score } from "./score.ts";
 
 const desk = await testDesk();
 const folder = await scratchFolder();
@@ -23,6 +24,7 @@ function read(text: string) {
 }
 const GOOD = '{"body":"Hi","tool":"check_stock","arguments":{"product":"wok"}}';
 const NONE = '{"id":7,"body":"Thanks","tool":null,"team":"north"}';
+const labelled = (tool, args) => JSON.stringify({ body: "Hi", tool, arguments: args });
 
 test("a file reads the same with a byte-order mark, CRLF, blank lines and stray spaces", () => {
   expect(read(`\ufeff${GOOD}\r\n${NONE}\r\n\r\n`)).toEqual(read(`${GOOD}\n${NONE}`));
@@ -41,10 +43,22 @@ test.each([
     '{"body":"Hi","tool":null,"arguments":{"a":"b"}}',
     "arguments: a ticket with no tool takes no a",
   ],
-  [GOOD.replace('"wok"', "12"), "arguments.product: must be a string"],
+  [GOOD.replace('"wok"', "12"), "arguments: product must be string"],
+  [labelled("quote_refund", { order_id: "O-1873", amount: "12,50" }), "arguments: amount must match"],
+  [labelled("quote_refund", { order_id: "O-1873", amount: "0" }), "arguments: amount: Give euros"],
+  [labelled("get_order_status", { order_id: "O-18" }), "arguments: order_id must match"],
+  [labelled("find_orders", { customer_email: "ada" }), "arguments: customer_email must match"],
+  [
+    labelled("find_orders", { customer_email: "ada@example.com", status: "Shipped" }),
+    "arguments: status must be equal to one of",
+  ],
   [GOOD.replace("Hi", "x".repeat(17_000)), "over 16384 characters"],
 ])("a bad record is refused with its line (%#)", (record, cause) => {
   expect(() => read(`${GOOD}\n\n${record}`)).toThrow(`tickets.jsonl:3: ${cause}`);
+});
+
+test("a label may spell a value in any way that the shop reads", () => {
+  expect(read(labelled("quote_refund", { order_id: "1873", amount: "12.5" }))).toHaveLength(1);
 });
 
 test("an empty file is refused", () => {
