@@ -35,7 +35,8 @@ export function faultIn(args: Arguments, tool: ListedTool | undefined): string |
 function validatorOf(tool: ListedTool): Validate {
   try {
     // One engine for each tool, because two schemas may claim the same `$id`.
-    const validate = validators.get(tool) ?? new AjvJsonSchemaValidator().getValidator(tool.inputSchema);
+    const validate =
+      validators.get(tool) ?? new AjvJsonSchemaValidator().getValidator(tool.inputSchema);
     validators.set(tool, validate);
     return validate;
   } catch (error) {

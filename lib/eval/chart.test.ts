@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { chart } from "./chart.ts";
 
-const run = (right, total) => Array.from({ length: total }, (_, at) => ({ rightArguments: at < right }));
+const run = (right, total) =>
+  Array.from({ length: total }, (_, at) => ({ rightArguments: at < right }));
 
 test("a score and its interval stand under the scale", () => {
   expect(chart("Title", { half: run(5, 10), all: run(10, 10), nil: run(0, 10) })).toBe(`Title

@@ -2,7 +2,13 @@
 import type { Message, ModelReply, ModelRequest } from "../patterns/model.ts";
 import { nativeCalls } from "../patterns/native-calls.ts";
 import type { ListedTool } from "../patterns/toolbox.ts";
-import { type Arguments, faultIn, mapStrings, sameArguments, withoutDefaults } from "./arguments.ts";
+import {
+  type Arguments,
+  faultIn,
+  mapStrings,
+  sameArguments,
+  withoutDefaults,
+} from "./arguments.ts";
 import type { LabelledTicket } from "./labelled-tickets.ts";
 import { type Rules, type Score, score } from "./score.ts";
 
@@ -11,7 +17,10 @@ export interface Exam {
   score(ticket: LabelledTicket, reply: ModelReply): Score;
 }
 
-export function examOn(tools: ListedTool[], options: { system?: string; ignoreCase?: boolean }): Exam {
+export function examOn(
+  tools: ListedTool[],
+  options: { system?: string; ignoreCase?: boolean },
+): Exam {
   const dialect = nativeCalls(options.system);
   const byShownName = namesForModel(tools);
   const shown = [...byShownName].map(([name, tool]) => ({ ...tool, name }));
@@ -45,7 +54,8 @@ function namesForModel(tools: ListedTool[]): Map<string, ListedTool> {
   const named = new Map<string, ListedTool>();
   for (const tool of tools) {
     const plain = tool.name.replace(/[^\w-]/g, "_");
-    const taken = (name: string): boolean => named.has(name) || (name !== tool.name && listed.has(name));
+    const taken = (name: string): boolean =>
+      named.has(name) || (name !== tool.name && listed.has(name));
     let name = plain.slice(0, 64);
     for (let count = 2; taken(name); count++) name = `${plain.slice(0, 58)}_${count}`;
     named.set(name, tool);

@@ -45,7 +45,11 @@ function trimmed(value: unknown): unknown {
  * Reads the whole file before any model is asked, and names the line of a bad record. A label that
  * no valid call could match would count as the model's miss, so it is refused.
  */
-export function readLabelledTickets(file: string, tools: ListedTool[], faultOf = faultIn): LabelledTicket[] {
+export function readLabelledTickets(
+  file: string,
+  tools: ListedTool[],
+  faultOf = faultIn,
+): LabelledTicket[] {
   const schema = recordFor(tools);
   return readRows(file).map((row) => {
     const written = "json" in row ? row.json : fromCells(row.cells, tools, `${file}:${row.line}`);

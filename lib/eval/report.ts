@@ -25,7 +25,9 @@ export function baseline(tickets: LabelledTicket[]): string {
 }
 
 /** Each wrong choice of tool, the most frequent first. */
-export function confusedPairs(scores: Score[]): { labelled: string; chosen: string; count: number }[] {
+export function confusedPairs(
+  scores: Score[],
+): { labelled: string; chosen: string; count: number }[] {
   const wrong = scores.filter(({ chosen, labelled }) => chosen !== labelled);
   return commonestFirst(wrong, ({ labelled, chosen }) => JSON.stringify([labelled, chosen])).map(
     ({ item: { labelled, chosen }, count }) => ({ labelled, chosen, count }),

@@ -98,7 +98,10 @@ function csvOptions(delimiter: string): object {
 }
 
 /** The first line that names the two needed columns. A title or Excel's `sep=;` may be above it. */
-function findHeader(file: string, text: string): { line: number; delimiter: string; names: string[] } {
+function findHeader(
+  file: string,
+  text: string,
+): { line: number; delimiter: string; names: string[] } {
   for (const [index, written] of text.split("\n", MAX_ROWS_ABOVE_HEADER + 1).entries()) {
     for (const delimiter of DELIMITERS) {
       const names = cellsOf(written, delimiter).map(columnName);

@@ -20,7 +20,8 @@ const MAX_REQUESTS_MIB = 200;
 
 /** Fails now, and not after an hour of a model's time, if the replies could not be saved. */
 export function prepareToSave(folder: string, requests: ModelRequest[]): void {
-  const refuse = (why: string): Error => new UsageError(printable(`Cannot save in ${folder}: ${why}.`));
+  const refuse = (why: string): Error =>
+    new UsageError(printable(`Cannot save in ${folder}: ${why}.`));
   let bytes = 0;
   for (const request of requests) {
     bytes += Buffer.byteLength(JSON.stringify(request));
@@ -71,9 +72,12 @@ export function readSavedReplies(folder: string): SavedReplies {
     replyTo(request, ticket) {
       const reply = replies.get(requestKey(request));
       if (reply) return reply;
-      const why = whatChanged(exchanges[0]?.request ?? request, request) ?? `${ticket} is new or changed`;
+      const why =
+        whatChanged(exchanges[0]?.request ?? request, request) ?? `${ticket} is new or changed`;
       const advice = "Run with a live model and --save, to measure it again.";
-      throw new ModelError(printable(`The replies in ${folder} are out of date: ${why}. ${advice}`));
+      throw new ModelError(
+        printable(`The replies in ${folder} are out of date: ${why}. ${advice}`),
+      );
     },
   };
 }

@@ -12,7 +12,9 @@ import { ANSWER, tunedDialect } from "./tuned-prompt.ts";
 const requiredOf = (tool: ListedTool): string[] => tool.inputSchema.required ?? [];
 
 function systemPrompt(tools: ListedTool[]): string {
-  const lines = tools.map((tool) => `${tool.name}(${requiredOf(tool).join(", ")}): ${tool.description}`);
+  const lines = tools.map(
+    (tool) => `${tool.name}(${requiredOf(tool).join(", ")}): ${tool.description}`,
+  );
   const products = loadCatalogue().map(({ name }) => name);
   return `You work on support tickets for Fernhill Supply, a kitchen and garden shop.
 
@@ -32,7 +34,14 @@ Each ticket is from a different person. Never make up a number.
 After a tool error, do what the error says. After a result, answer with its facts.`;
 }
 
-type Example = [from: string, subject: string, body: string, wants: string, tool: string, args: object];
+type Example = [
+  from: string,
+  subject: string,
+  body: string,
+  wants: string,
+  tool: string,
+  args: object,
+];
 
 // prettier-ignore
 const EXAMPLES: Example[] = [
@@ -60,7 +69,12 @@ const WORKED: Message[] = EXAMPLES.flatMap(([from, subject, body, wants, name, a
 ]);
 
 function closedObject(properties: Record<string, unknown>): object {
-  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+  return {
+    type: "object",
+    properties,
+    required: Object.keys(properties),
+    additionalProperties: false,
+  };
 }
 
 /** One call of this tool, with its required arguments and no room for a guess at the others. */

@@ -44,7 +44,10 @@ test.each([
     "arguments: a ticket with no tool takes no a",
   ],
   [GOOD.replace('"wok"', "12"), "arguments: product must be string"],
-  [labelled("quote_refund", { order_id: "O-1873", amount: "12,50" }), "arguments: amount must match"],
+  [
+    labelled("quote_refund", { order_id: "O-1873", amount: "12,50" }),
+    "arguments: amount must match",
+  ],
   [labelled("quote_refund", { order_id: "O-1873", amount: "0" }), "arguments: amount: Give euros"],
   [labelled("get_order_status", { order_id: "O-18" }), "arguments: order_id must match"],
   [labelled("find_orders", { customer_email: "ada" }), "arguments: customer_email must match"],

@@ -48,7 +48,11 @@ test("a refund is offered only after the model has asked for a quote", () => {
 });
 
 test.each([
-  ["order_id", "O-1422, 0-1423, o1424, #1425 and no.1426.", ["1422", "1423", "1424", "1425", "1426"]],
+  [
+    "order_id",
+    "O-1422, 0-1423, o1424, #1425 and no.1426.",
+    ["1422", "1423", "1424", "1425", "1426"],
+  ],
   ["order_id", "on 2026-06-24 or 24/06/2026, 1234.50, PX12345678, 55501", []],
   ["tracking_number", "px 1234 5678, not PX123456789", ["12345678"]],
   ["customer_email", "<Ada.B+c@Example.com>.", ["ada.b+c@example.com"]],

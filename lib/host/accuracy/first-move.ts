@@ -42,6 +42,9 @@ export async function firstMove(
       return { unguarded, guarded: { kind: "calls", calls }, refusals };
     }
     const error = `<tool_response>\nError: Refused: ${decision.reason}.\n</tool_response>`;
-    conversation.push({ role: "assistant", content: reply.content }, { role: "user", content: error });
+    conversation.push(
+      { role: "assistant", content: reply.content },
+      { role: "user", content: error },
+    );
   }
 }

@@ -16,7 +16,11 @@ export async function askLive<Q extends Question>(
   questions: Q[],
   { file, save }: { file: string; save?: string },
 ): Promise<(Q & Exchange)[]> {
-  if (save !== undefined) prepareToSave(save, questions.map(({ request }) => request));
+  if (save !== undefined)
+    prepareToSave(
+      save,
+      questions.map(({ request }) => request),
+    );
   const model = liveModel(endpoint);
   const soFar = new RepliesSoFar(file, endpoint);
   const answered: (Q & Exchange)[] = [];
@@ -43,7 +47,11 @@ export async function askLive<Q extends Question>(
       ...model.sent(),
       recorded_on: new Date().toISOString().slice(0, 10),
     };
-    saveReplies(save, manifest, answered.map(({ request, reply }) => ({ request, reply })));
+    saveReplies(
+      save,
+      manifest,
+      answered.map(({ request, reply }) => ({ request, reply })),
+    );
   }
   soFar.discard();
   return answered;

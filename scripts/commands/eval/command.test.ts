@@ -21,7 +21,11 @@ const server = await serveOnLoopback(
 );
 
 /** Scripted replies, by the ticket's text. The third request fails. */
-const CALLS = { one: ["search", '{"limit":1}'], two: ["search", '{"limit":9}'], three: ["wipe", "{}"] };
+const CALLS = {
+  one: ["search", '{"limit":1}'],
+  two: ["search", '{"limit":9}'],
+  three: ["wipe", "{}"],
+};
 const asked = [];
 const endpoint = await serveOnLoopback({
   async fetch(request) {
@@ -45,18 +49,30 @@ const LIVE = ["--model-url", `${endpoint.url}/v1`, "--model", "scripted"];
 const evaluate = (...args) =>
   runProgram(
     process.execPath,
-    [inWorkbook("scripts/bin.js"), "eval", "t.csv", "--system", "system.txt", "--url", server.url, ...args],
+    [
+      inWorkbook("scripts/bin.js"),
+      "eval",
+      "t.csv",
+      "--system",
+      "system.txt",
+      "--url",
+      server.url,
+      ...args,
+    ],
     { cwd: folder.path },
   );
 
-test("a run resumes, is saved and replayed, and guards a release", { timeout: 240_000 }, async () => {
-  expect(await evaluate(...LIVE, "--save", "saved")).toMatchObject({
-    code: 1,
-    stdout: "",
-    stderr: expect.stringMatching(/2 of 4, line 3: took[^]*Bad key[^]*Run the same command/),
-  });
-  const resumed = await evaluate(...LIVE, "--save", "saved", "--fail-below", "50");
-  expect(resumed.stdout).toBe(`model: scripted (live)
+test(
+  "a run resumes, is saved and replayed, and guards a release",
+  { timeout: 240_000 },
+  async () => {
+    expect(await evaluate(...LIVE, "--save", "saved")).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringMatching(/2 of 4, line 3: took[^]*Bad key[^]*Run the same command/),
+    });
+    const resumed = await evaluate(...LIVE, "--save", "saved", "--fail-below", "50");
+    expect(resumed.stdout).toBe(`model: scripted (live)
 baseline: 3 of 4 (30% to 95%), by always picking search
 right tool: 3 of 4 (30% to 95%)
 right arguments too: 2 of 4 (15% to 85%)
@@ -69,28 +85,31 @@ missed:
     labelled: {"limit":2}
   line 4 wipe, not search: {}
 `);
-  expect(resumed.code).toBe(0);
-  expect(asked.map(({ messages }) => messages[1].content).join()).toBe("one,two,three,three,thanks");
-  expect(asked[0].messages[0]).toEqual({ role: "system", content: "Be brief." });
-  expect(asked[0].tools.map((tool) => tool.function.name)).toEqual(["search", "wipe"]);
-  expect(readdirSync(folder.path).sort()).toEqual(["saved", "system.txt", "t.csv"]);
+    expect(resumed.code).toBe(0);
+    expect(asked.map(({ messages }) => messages[1].content).join()).toBe(
+      "one,two,three,three,thanks",
+    );
+    expect(asked[0].messages[0]).toEqual({ role: "system", content: "Be brief." });
+    expect(asked[0].tools.map((tool) => tool.function.name)).toEqual(["search", "wipe"]);
+    expect(readdirSync(folder.path).sort()).toEqual(["saved", "system.txt", "t.csv"]);
 
-  const replayed = await evaluate("--replay", "saved", "--fail-below", "51", "--json");
-  expect(replayed).toMatchObject({ code: 1, stderr: "Failed: 2 of 4 is below 51%.\n" });
-  expect(JSON.parse(replayed.stdout)).toMatchObject({
-    format_version: 1,
-    ok: false,
-    right_arguments: { right: 2, total: 4 },
-    confused: [{ labelled: "search", chosen: "wipe", count: 1 }],
-  });
+    const replayed = await evaluate("--replay", "saved", "--fail-below", "51", "--json");
+    expect(replayed).toMatchObject({ code: 1, stderr: "Failed: 2 of 4 is below 51%.\n" });
+    expect(JSON.parse(replayed.stdout)).toMatchObject({
+      format_version: 1,
+      ok: false,
+      right_arguments: { right: 2, total: 4 },
+      confused: [{ labelled: "search", chosen: "wipe", count: 1 }],
+    });
 
-  description = "Find things.";
-  expect(await evaluate("--replay", "saved")).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining("out of date: the tools differ in search."),
-  });
-  expect([asked.length, callsRun]).toEqual([5, 0]);
-});
+    description = "Find things.";
+    expect(await evaluate("--replay", "saved")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("out of date: the tools differ in search."),
+    });
+    expect([asked.length, callsRun]).toEqual([5, 0]);
+  },
+);
 
 test("wrong usage asks no model, and overwrites nothing", { timeout: 240_000 }, async () => {
   const before = asked.length;

@@ -24,7 +24,10 @@ import { asText, summarize, type Summary } from "./summary.ts";
 export const command = withTarget(withModelOptions(new Command("eval")))
   .description("score a model's first call on a server's tools; no call is run")
   .usage(`<file> (--model-url <url> --model <name> | --replay <dir>) [options] ${TARGET_USAGE}`)
-  .argument("[words...]", "the labelled tickets, as JSON Lines or CSV; after --, a server's command")
+  .argument(
+    "[words...]",
+    "the labelled tickets, as JSON Lines or CSV; after --, a server's command",
+  )
   .option("--system <file>", "a text file that holds the system prompt")
   .option("--ignore-case", "compare the text in arguments without regard to case")
   .option("--save <dir>", "save the model's replies")
@@ -82,10 +85,15 @@ async function measure(file: string, target: Target, options: EvalOptions): Prom
     return summarize(`${saved.model} (recorded)`, results, failBelow);
   }
   if (!endpoint) {
-    throw new UsageError("The file is valid. To score it, give --model-url and --model, or --replay.");
+    throw new UsageError(
+      "The file is valid. To score it, give --model-url and --model, or --replay.",
+    );
   }
   const answered = await askLive(endpoint, questions, { file, save });
-  const results = answered.map(({ ticket, reply }) => ({ ticket, score: exam.score(ticket, reply) }));
+  const results = answered.map(({ ticket, reply }) => ({
+    ticket,
+    score: exam.score(ticket, reply),
+  }));
   return summarize(`${endpoint.model} (live)`, results, failBelow);
 }
 

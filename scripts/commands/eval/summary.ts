@@ -59,7 +59,9 @@ export function asText(summary: Summary): string {
     `right arguments too: ${inWords(summary.right_arguments)}`,
     ...section(
       "confused:",
-      confused.map(({ labelled, chosen, count }) => `  ${count} labelled ${labelled} got ${chosen}`),
+      confused.map(
+        ({ labelled, chosen, count }) => `  ${count} labelled ${labelled} got ${chosen}`,
+      ),
     ),
     ...section("missed:", misses.flatMap(linesOf)),
     ...(wasCut ? ["", "A reply that is cut has reached the token limit. Raise --max-tokens."] : []),
