@@ -33,10 +33,11 @@ export function faultIn(args: Arguments, tool: ListedTool | undefined): string |
 }
 
 function validatorOf(tool: ListedTool): Validate {
+  const schema: object = tool.inputSchema;
   try {
     // One engine for each tool, because two schemas may claim the same `$id`.
     const validate =
-      validators.get(tool) ?? new AjvJsonSchemaValidator().getValidator(tool.inputSchema);
+      validators.get(tool) ?? new AjvJsonSchemaValidator().getValidator(schema);
     validators.set(tool, validate);
     return validate;
   } catch (error) {

@@ -2,7 +2,7 @@
 import { RepliesSoFar } from "#lib/eval/resume";
 import { prepareToSave, saveReplies } from "#lib/eval/saved-replies";
 import { type Endpoint, liveModel } from "#lib/model/live";
-import type { Exchange, Manifest } from "#lib/model/recording";
+import { type Exchange, Manifest } from "#lib/model/recording";
 import { ModelError, type ModelRequest } from "#lib/patterns/model";
 import { printable, shorten } from "#lib/patterns/text";
 
@@ -38,7 +38,7 @@ export async function askLive<Q extends Question>(
   }
 
   if (save !== undefined) {
-    const manifest: Manifest = {
+    const manifest = Manifest.parse({
       format_version: 1,
       model: endpoint.model,
       revision: "not stated",
@@ -46,7 +46,7 @@ export async function askLive<Q extends Question>(
       runner: "not stated",
       ...model.sent(),
       recorded_on: new Date().toISOString().slice(0, 10),
-    };
+    });
     saveReplies(
       save,
       manifest,
