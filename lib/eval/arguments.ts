@@ -36,8 +36,7 @@ function validatorOf(tool: ListedTool): Validate {
   const schema: object = tool.inputSchema;
   try {
     // One engine for each tool, because two schemas may claim the same `$id`.
-    const validate =
-      validators.get(tool) ?? new AjvJsonSchemaValidator().getValidator(schema);
+    const validate = validators.get(tool) ?? new AjvJsonSchemaValidator().getValidator(schema);
     validators.set(tool, validate);
     return validate;
   } catch (error) {
