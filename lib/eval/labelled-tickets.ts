@@ -17,12 +17,14 @@ export interface LabelledTicket {
   arguments: Arguments;
 }
 
+type Written = Omit<LabelledTicket, "id"> & { id?: string | number | null };
+
 const OptionalText = z
   .string()
   .nullish()
   .transform((given) => given ?? "");
 
-function recordFor(tools: ListedTool[]): z.ZodType<Omit<LabelledTicket, "id"> & { id?: unknown }> {
+function recordFor(tools: ListedTool[]): z.ZodType<Written> {
   const names = tools.map((tool) => tool.name);
   return z.object({
     id: z.union([z.string(), z.number()]).nullish(),

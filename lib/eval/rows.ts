@@ -10,6 +10,8 @@ const MAX_TICKETS = 10_000;
 const MAX_RECORD_LENGTH = 16_384;
 const MAX_ROWS_ABOVE_HEADER = 20;
 const DELIMITERS = [",", ";", "\t", "|"];
+/** An .xlsx or .ods file is a ZIP archive. */
+const ZIP_MARK = "PK\x03\x04";
 const COLUMNS = ["id", "from", "subject", "body", "tool", "arguments"];
 
 /** One record, and the line that it starts on. CSV gives `cells`, which are all text. */
@@ -21,7 +23,7 @@ export function refusal(file: string, line: number, why: string): UsageError {
 
 export function readRows(file: string): Row[] {
   const text = readUserFile(file);
-  if (/^(PK\x03\x04|\uFFFD{1,2}\x11)/.test(text)) {
+  if (text.startsWith(ZIP_MARK) || /\.xls$/i.test(file)) {
     throw new UsageError(printable(`${file} is a workbook. Save its sheet as CSV.`));
   }
   const isJson = /\.(jsonl?|ndjson)$/i.test(file) || /^\s*(\{|\[\s*\{|$)/.test(text);

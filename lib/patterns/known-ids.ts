@@ -24,8 +24,9 @@ export function knownIds(task: string, kinds: Record<string, IdKind>): KnownIds 
   const sources = [task];
 
   function isKnown(value: unknown, kind: IdKind): boolean {
+    if (typeof value !== "string" && typeof value !== "number") return false;
     const known = new Set(sources.flatMap((source) => kind.find(source)));
-    const given = typeof value === "object" ? [] : kind.find(String(value));
+    const given = kind.find(String(value));
     return given.length > 0 && given.every((id) => known.has(id));
   }
 
