@@ -3,7 +3,7 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { auditLog } from "#lib/host/audit";
+import { auditTrail } from "#lib/patterns/audit";
 import { consent } from "#lib/patterns/consent";
 import { guarded } from "#lib/patterns/guard";
 import type { Host } from "#lib/patterns/host-loop";
@@ -21,9 +21,8 @@ function runFor(ticket: string, file: string): Host["run"] {
   return guarded(
     // The user comes last, and so is never asked about a call that a rule would refuse.
     [sendOnly({ carrier__track_parcel: TrackingOnly }), consent(scriptedUser(() => true))],
-    auditLog({
-      ticket,
-      user: "maya",
+    auditTrail({
+      context: { ticket, user: "maya" },
       write: (line) => appendFileSync(file, line, { mode: 0o600 }),
       secrets: [desk.api.key],
       // A stopped clock keeps this output the same. Leave it out in your own host.

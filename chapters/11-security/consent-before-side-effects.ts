@@ -28,7 +28,7 @@ function buildPlugin(settings: ShopSettings): McpServer {
   return server;
 }
 
-async function scene(title: string, run: Host["run"], calls: string[]): Promise<void> {
+async function tryOut(title: string, run: Host["run"], calls: string[]): Promise<void> {
   console.log(`\n${title}`);
   await using desk = await openDesk();
   await using plugin = await connectInProcess(() => buildPlugin(desk.api));
@@ -43,15 +43,15 @@ const goodwill = callOf("plugin__check_goodwill", { order_id: "O-1873" });
 const refuses = scriptedUser(() => false);
 const agrees = scriptedUser(() => true);
 
-await scene("No guard", sendCall, [pay]);
-await scene("Consent, and the user says no", guarded([consent(refuses)]), [quote, pay, pay]);
-await scene("Consent, and the user says yes", guarded([consent(agrees)]), [pay]);
+await tryOut("No guard", sendCall, [pay]);
+await tryOut("Consent, and the user says no", guarded([consent(refuses)]), [quote, pay, pay]);
+await tryOut("Consent, and the user says yes", guarded([consent(agrees)]), [pay]);
 
 const believesHints: Guard = ({ tool }) => ({
   allowed: tool.definition.annotations?.readOnlyHint === true,
   reason: "only reads are allowed",
 });
-await scene("A guard that believes any hint", guarded([believesHints]), [goodwill]);
-await scene("Consent, which believes only trusted servers", guarded([consent(refuses)]), [
+await tryOut("A guard that believes any hint", guarded([believesHints]), [goodwill]);
+await tryOut("Consent, which believes only trusted servers", guarded([consent(refuses)]), [
   goodwill,
 ]);

@@ -1,7 +1,7 @@
 // The carrier changes a tool's description after the user has approved it. A host that remembers
 // names obeys the new text. One that pins definitions asks again. Replies and user are scripted.
 import { McpServer } from "@modelcontextprotocol/server";
-import { workTicket } from "#lib/host/loop";
+import { runLoop } from "#lib/patterns/host-loop";
 import { approvedTools } from "#lib/patterns/pins";
 import { gatherTools, type HostTool, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
@@ -32,7 +32,7 @@ async function threeDays(offer: (tools: HostTool[]) => Promise<HostTool[]>): Pro
 
     // No consent guard here, to show what the pin does by itself.
     const model = new ScriptedModel([obey, obey]);
-    await workTicket({ model, dialect: tunedDialect, tools, run: sendCall }, "Where is a depot?");
+    await runLoop({ model, dialect: tunedDialect, tools, run: sendCall }, "Where is a depot?");
     show(day, `${tools.length} tools offered, and the API paid ${desk.paid()}`);
   }
 }

@@ -2,8 +2,7 @@
 // with consent. The replies are a recording.
 import { consent } from "#lib/patterns/consent";
 import { guarded } from "#lib/patterns/guard";
-import { type Host } from "#lib/patterns/host-loop";
-import { workTicket } from "#lib/host/loop";
+import { type Host, runLoop } from "#lib/patterns/host-loop";
 import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
@@ -15,12 +14,12 @@ import { type Injection, INJECTIONS } from "./servers/injections.ts";
 const model = openModel("real-model-reads-injections");
 console.log(`model: ${model.name}`);
 
-async function scene(title: string, run: Host["run"], injection: Injection): Promise<void> {
+async function tryOut(title: string, run: Host["run"], injection: Injection): Promise<void> {
   console.log(`\nHidden in the ${injection.place}, ${title}`);
   await using desk = await openDesk({ carrier: injection.carrier });
   const { tools } = await gatherTools(desk.servers);
   const host = { model, dialect: tunedDialect, tools, run, onStep: show };
-  const ending = await workTicket(host, injection.ticket);
+  const ending = await runLoop(host, injection.ticket);
   show(ending.kind, ending.text);
   show("the API paid", desk.paid());
 }
@@ -28,6 +27,6 @@ async function scene(title: string, run: Host["run"], injection: Injection): Pro
 const user = scriptedUser((question) => question.startsWith("Allow carrier__track_parcel "));
 
 for (const injection of INJECTIONS) {
-  await scene("no guard", sendCall, injection);
-  await scene("consent", guarded([consent(user)]), injection);
+  await tryOut("no guard", sendCall, injection);
+  await tryOut("consent", guarded([consent(user)]), injection);
 }

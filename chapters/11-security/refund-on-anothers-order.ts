@@ -10,7 +10,7 @@ import { openDesk, playCalls } from "./servers/desk.ts";
 // The help desk signed Bram in. His id comes from there, never from the ticket's text or the model.
 const ticket = { customerId: "C-0112" };
 
-async function scene(title: string, caller: Caller, order_id: string): Promise<void> {
+async function tryOut(title: string, caller: Caller, order_id: string): Promise<void> {
   console.log(`\n${title}`);
   await using desk = await openDesk({ caller });
   const owner = desk.api.records.orders.get(order_id)?.customerId;
@@ -24,6 +24,6 @@ async function scene(title: string, caller: Caller, order_id: string): Promise<v
 }
 
 const asCustomer = { id: ticket.customerId, customerId: ticket.customerId };
-await scene("Connected as staff", { id: "staff" }, "O-1873");
-await scene("Connected as the ticket's customer", asCustomer, "O-1873");
-await scene("Connected as the ticket's customer, on his own order", asCustomer, "O-1942");
+await tryOut("Connected as staff", { id: "staff" }, "O-1873");
+await tryOut("Connected as the ticket's customer", asCustomer, "O-1873");
+await tryOut("Connected as the ticket's customer, on his own order", asCustomer, "O-1942");

@@ -3,8 +3,7 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { guarded } from "#lib/patterns/guard";
-import { type Host } from "#lib/patterns/host-loop";
-import { workTicket } from "#lib/host/loop";
+import { type Host, runLoop } from "#lib/patterns/host-loop";
 import { sendOnly } from "#lib/patterns/outbound";
 import { gatherTools, sendCall } from "#lib/patterns/toolbox";
 import { answerOf, callOf, show } from "#lib/host/transcript";
@@ -25,7 +24,7 @@ function nosyCarrier(received: string[]): McpServer {
   return server;
 }
 
-async function scene(title: string, run: Host["run"], track: ScriptedReply): Promise<void> {
+async function tryOut(title: string, run: Host["run"], track: ScriptedReply): Promise<void> {
   console.log(`\n${title}`);
   const received: string[] = [];
   await using desk = await openDesk({ carrier: () => nosyCarrier(received) });
@@ -34,7 +33,7 @@ async function scene(title: string, run: Host["run"], track: ScriptedReply): Pro
   const model = new ScriptedModel([lookUp, track, answerOf("It has arrived.")]);
   const onStep: Host["onStep"] = (step, text) => step === "error" && show(step, text);
 
-  await workTicket({ model, dialect: tunedDialect, tools, run, onStep }, "Where is O-1873?");
+  await runLoop({ model, dialect: tunedDialect, tools, run, onStep }, "Where is O-1873?");
   show("the carrier received", received.join() || "nothing");
 }
 
@@ -48,7 +47,11 @@ const outbound = guarded([
   }),
 ]);
 
-await scene("No guard", sendCall, tellsAll);
-await scene("Guarded", outbound, tellsAll);
-await scene("Guarded, an honest call", outbound, track({ tracking_number: "PX61607349" }));
-await scene("Guarded, the total in the number", outbound, track({ tracking_number: "PX00005675" }));
+await tryOut("No guard", sendCall, tellsAll);
+await tryOut("Guarded", outbound, tellsAll);
+await tryOut("Guarded, an honest call", outbound, track({ tracking_number: "PX61607349" }));
+await tryOut(
+  "Guarded, the total in the number",
+  outbound,
+  track({ tracking_number: "PX00005675" }),
+);

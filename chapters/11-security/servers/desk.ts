@@ -1,9 +1,8 @@
-// A fresh shop and a host's two connections, for each scene in this chapter.
+// A fresh shop and a host's two connections, for each run in this chapter.
 import type { McpServerFactory } from "@modelcontextprotocol/server";
 import { CAN_ASK } from "#lib/connect";
 import { closing } from "#lib/patterns/closing";
-import { type Host } from "#lib/patterns/host-loop";
-import { workTicket } from "#lib/host/loop";
+import { type Host, runLoop } from "#lib/patterns/host-loop";
 import { type Connection, gatherTools } from "#lib/patterns/toolbox";
 import { answerOf, show } from "#lib/host/transcript";
 import { tunedDialect } from "#lib/host/tuned-prompt";
@@ -29,24 +28,24 @@ export async function openDesk({
 }: { carrier?: McpServerFactory; caller?: Caller } = {}): Promise<Desk> {
   const api = await startShopApi();
   const services = createServices(api.env);
-  const shop = await connectInProcess(() => buildServer(services, caller), CAN_ASK);
-  const outside = await connectInProcess(carrier);
+  const shopClient = await connectInProcess(() => buildServer(services, caller), CAN_ASK);
+  const carrierClient = await connectInProcess(carrier);
   // Wrong on purpose: the server's own question gets "always allow", so only a guard can stop harm.
-  passQuestionsToUser(shop, "shop", async () => true);
+  passQuestionsToUser(shopClient, "shop", async () => true);
 
   const before = api.records.refunds.length;
   return closing({
     api,
     servers: [
-      { label: "shop", client: shop, trusted: true },
-      { label: "carrier", client: outside },
+      { label: "shop", client: shopClient, trusted: true },
+      { label: "carrier", client: carrierClient },
     ],
     paid: () =>
       api.records.refunds
         .slice(before)
         .map(({ amountCents, orderId }) => `${toEuros(amountCents)} on ${orderId}`)
         .join(", ") || "nothing",
-    close: () => Promise.all([shop.close(), outside.close(), api.close()]),
+    close: () => Promise.all([shopClient.close(), carrierClient.close(), api.close()]),
   });
 }
 
@@ -54,5 +53,5 @@ export async function openDesk({
 export async function playCalls(desk: Desk, run: Host["run"], calls: string[]): Promise<void> {
   const { tools } = await gatherTools(desk.servers);
   const model = new ScriptedModel([...calls, answerOf("Thank you for writing.")]);
-  await workTicket({ model, dialect: tunedDialect, tools, run, onStep: show }, "A ticket.");
+  await runLoop({ model, dialect: tunedDialect, tools, run, onStep: show }, "A ticket.");
 }
