@@ -19,7 +19,7 @@ export class RequestFields {
 
   constructor(settings: Settings) {
     this.#settings = settings;
-    if ("max_completion_tokens" in settings) this.#refused.add("max_tokens");
+    if (settings.max_completion_tokens) this.#refused.add("max_tokens");
   }
 
   /** The request, with the sampling under it and the user's settings over it. */
