@@ -48,6 +48,11 @@ for (const [change, tools] of Object.entries(CHANGES)) {
   await client.listTools();
 
   deployed = tools;
-  const call = client.callTool({ name: "get_status", arguments: { order_id: "O-2476" } });
-  console.log(`${change}\n  ${await call.then(textOf, (error) => `threw: ${messageOf(error)}`)}`);
+  console.log(change);
+  try {
+    const result = await client.callTool({ name: "get_status", arguments: { order_id: "O-2476" } });
+    console.log(`  ${textOf(result)}`);
+  } catch (error) {
+    console.log(`  threw: ${messageOf(error)}`);
+  }
 }

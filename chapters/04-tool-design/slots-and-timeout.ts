@@ -1,42 +1,82 @@
-// Protects the shop's API from a burst of calls, and the caller from an API that never answers.
+// Protects the shop's API from a burst of calls, and the callers from an API that has stalled.
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { CallToolResult, Client } from "@modelcontextprotocol/client";
+import { McpServer } from "@modelcontextprotocol/server";
 import { connectInProcess } from "#lib/in-process";
+import { type ApiSettings, connectToApi } from "#lib/patterns/call-api";
 import { textOf } from "#lib/patterns/results";
-import { buildServer } from "#lib/server/build-server";
-import { createServices } from "#lib/server/services";
+import { explainErrors } from "#lib/server/shop-errors";
 import { startShopApi } from "#lib/shop/api";
 
-const CALLS = 20;
-const lookUp = { name: "get_order_status", arguments: { order_id: "O-2476" } };
+const PATIENT = { timeoutMs: 60_000, waitMs: 60_000 };
 
-async function burst(slots: number): Promise<void> {
-  // A slow API. Its first answer waits for the slots to fill, however busy this machine is.
-  const api = new EventEmitter();
-  const full = once(api, "full");
-  let [open, peak] = [0, 0];
-  await using shop = await startShopApi(async (_request, answer) => {
-    peak = Math.max(peak, ++open);
-    if (open === slots) api.emit("full");
-    await full;
-    await sleep(20);
-    return answer().finally(() => open--);
+// A slow API, which counts its requests and answers none before `released` resolves.
+const events = new EventEmitter();
+let released: Promise<unknown>;
+let [open, peak] = [0, 0];
+await using api = await startShopApi(async (_request, answer) => {
+  peak = Math.max(peak, ++open);
+  events.emit(`${open} open`);
+  await released;
+  await sleep(20);
+  return answer().finally(() => open--);
+});
+
+function serveWith(bounds: Partial<ApiSettings>): Promise<Client & AsyncDisposable> {
+  // Connect outside the factory, so that all requests share the slots.
+  const settings = { url: api.url, headers: { "X-API-Key": api.key }, ...bounds };
+  const send = connectToApi(settings, async (response) => {
+    if (!response.ok) throw new Error(`The shop's API answered ${response.status}.`);
+    return response.text();
   });
-  const services = createServices({ ...shop.env, SHOP_API_SLOTS: String(slots) });
-  await using client = await connectInProcess(() => buildServer(services));
-
-  const results = await Promise.all(Array.from({ length: CALLS }, () => client.callTool(lookUp)));
-  console.log(`${CALLS} calls at once, with ${slots} slots`);
-  console.log(`  most requests open at the API: ${peak}`);
-  console.log(`  answered: ${results.filter((result) => !result.isError).length}`);
+  return connectInProcess(() => {
+    const server = new McpServer({ name: "shop-stock", version: "0.1.0" });
+    server.registerTool(
+      "count_casseroles",
+      {},
+      explainErrors(async (ctx): Promise<CallToolResult> => {
+        const text = await send({ path: "/stock/K-101", signal: ctx.mcpReq.signal });
+        return { content: [{ type: "text", text }] };
+      }),
+    );
+    return server;
+  });
 }
 
-await burst(20);
-await burst(4);
+/** Makes calls all at once, and prints how many ended in each way. */
+async function callAtOnce(client: Client, calls: number): Promise<void> {
+  const endings = new Map<string, number>();
+  const pending = Array.from({ length: calls }, () => client.callTool({ name: "count_casseroles" }));
+  for (const result of await Promise.all(pending)) {
+    const ending = result.isError ? textOf(result) : "answered";
+    endings.set(ending, (endings.get(ending) ?? 0) + 1);
+  }
+  for (const [ending, count] of endings) console.log(`  ${count} x ${ending}`);
+}
 
-await using silent = await startShopApi(() => new Promise<Response>(() => {}));
-const services = createServices({ ...silent.env, SHOP_API_TIMEOUT_MS: "50" });
-await using client = await connectInProcess(() => buildServer(services));
+for (const slots of [20, 4]) {
+  console.log(`20 calls at once, with ${slots} slots`);
+  await using client = await serveWith({ ...PATIENT, slots });
+  peak = 0;
+  // The first answer waits for the slots to fill, however busy this machine is.
+  released = once(events, `${slots} open`);
+  await callAtOnce(client, 20);
+  console.log(`  most requests open at the API: ${peak}`);
+}
+
+console.log("\nThe API stalls with all 4 slots taken, and 36 more calls come");
+await using queued = await serveWith({ ...PATIENT, slots: 4, waitMs: 50 });
+released = once(events, "recovered");
+const firstFour = callAtOnce(queued, 4);
+await once(events, "4 open");
+await callAtOnce(queued, 36);
+console.log(`  requests open at the API: ${open}`);
+console.log("It recovers");
+events.emit("recovered");
+await firstFour;
 
 console.log("\nAn API that never answers");
-console.log(`  ${textOf(await client.callTool(lookUp))}`);
+await using hasty = await serveWith({ timeoutMs: 50 });
+released = new Promise(() => {});
+await callAtOnce(hasty, 1);

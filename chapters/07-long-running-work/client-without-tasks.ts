@@ -10,12 +10,12 @@ import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
 import { buildTaskServer } from "./servers/recount-tasks.ts";
 
-await using shop = await startShopApi();
-const api = new ShopClient(createServices(shop.env).shop);
+await using api = await startShopApi();
+const shop = new ShopClient(createServices(api.env).shop);
 await using store = closing(new InMemoryTaskStore());
 
 await using client = await connectInProcess(() => {
-  const server = buildTaskServer(api, store);
+  const server = buildTaskServer(shop, store);
   // This tool creates a task without asking what the client declared.
   server.registerTool("task_only", {}, (ctx) => new TasksExtension(store).create(ctx));
   return server;

@@ -13,7 +13,7 @@ import { buildTaskServer } from "./servers/recount-tasks.ts";
 const warehouse = new EventEmitter();
 let aisleClosed = false;
 let requests = 0;
-await using shop = await startShopApi(async (request, answer) => {
+await using api = await startShopApi(async (request, answer) => {
   requests++;
   if (!request.url.endsWith("/shelves/3")) return answer();
   if (!aisleClosed) {
@@ -23,11 +23,11 @@ await using shop = await startShopApi(async (request, answer) => {
   }
   return Response.json({ error: "aisle_closed", reason: "Aisle 3 is closed." }, { status: 409 });
 });
-const api = new ShopClient(createServices(shop.env).shop);
+const shop = new ShopClient(createServices(api.env).shop);
 
 let store = new InMemoryTaskStore();
 const tasks = new TasksClientExtension();
-await using _client = await connectInProcess(() => buildTaskServer(api, store), {
+await using _client = await connectInProcess(() => buildTaskServer(shop, store), {
   extensions: [tasks],
 });
 

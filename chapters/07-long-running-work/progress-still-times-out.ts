@@ -34,7 +34,10 @@ async function recountWith(options: RequestOptions): Promise<void> {
 
   const started = Date.now();
   let shelves = 0;
-  const onprogress = (): boolean => events.emit("progress", ++shelves);
+  function onprogress(): void {
+    shelves++;
+    events.emit("progress");
+  }
   const outcome = await client
     .callTool({ name: "recount_stock" }, { ...options, onprogress })
     .then(() => undefined, messageOf);

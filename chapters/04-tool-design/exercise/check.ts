@@ -16,8 +16,10 @@ const History = z.object({
 export async function check(file: string): Promise<void> {
   let requests = 0;
   let newField = false;
-  await using api = await startShopApi(async (_request, answer) => {
+  let refundsFail = false;
+  await using api = await startShopApi(async (request, answer) => {
     requests++;
+    if (refundsFail && request.url.includes("/refunds")) return new Response("", { status: 500 });
     if (!newField) return answer();
     const body = await (await answer()).text();
     return Response.json(tryParseJson(body.replaceAll('{"', '{"fraud_score":7,"')));
@@ -35,13 +37,17 @@ export async function check(file: string): Promise<void> {
       sortedJson(result.structuredContent) === wanted,
       `Return only the fields that the task names, in each refund too. Got: ${textOf(result)}`,
     );
+    need(
+      !/card_last4|customer_id|refund_id|fraud_score/.test(textOf(result)),
+      "The result's text has fields that the task does not name. Leave content out.",
+    );
   }
 
   await needHistory("O-1765", "O-1765", "Combine the order and its refunds.");
   await needHistory("O-2476", "O-2476", "An order with no refunds is not an error.");
 
   const tool = (await client.listTools()).tools.find(({ name }) => name === TOOL);
-  need(/\b(when|if)\b/i.test(tool?.description ?? ""), 'Describe it with "Use it when …".');
+  need(/\buse\b[^.]*\b(when|if)\b/i.test(tool?.description ?? ""), 'Describe it with "Use it when …".');
   need(tool?.outputSchema, "Give the tool an outputSchema.");
   need(tool.annotations?.readOnlyHint, "Without readOnlyHint, a host assumes that it destroys.");
 
@@ -60,12 +66,18 @@ export async function check(file: string): Promise<void> {
 
   newField = true;
   await needHistory("O-1124", "O-1124", "The API added a field, and your tool broke.");
+
+  refundsFail = true;
+  need(
+    (await callTool(client, TOOL, { order_id: "O-1124" })).isError,
+    "GET /refunds failed, but your tool reports success. An empty list must mean no refunds.",
+  );
 }
 
-function historyOf(shop: Shop, id: string): z.infer<typeof History> {
-  const refunds = shop.refunds.filter(({ orderId }) => orderId === id);
+function historyOf(records: Shop, id: string): z.infer<typeof History> {
+  const refunds = records.refunds.filter(({ orderId }) => orderId === id);
   return {
-    total: toEuros(shop.orders.get(id)?.totalCents ?? 0),
+    total: toEuros(records.orders.get(id)?.totalCents ?? 0),
     refunded: toEuros(refunds.reduce((sum, refund) => sum + refund.amountCents, 0)),
     refunds: refunds.map(({ amountCents, issuedOn }) => ({
       amount: toEuros(amountCents),

@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import type { Client, ProgressNotificationParams } from "@modelcontextprotocol/client";
+import type { CallToolResult, ProgressNotificationParams } from "@modelcontextprotocol/client";
 import { callTool, launchServer, need } from "#lib/exercise";
 import { sortedJson } from "#lib/patterns/json";
 import { textOf } from "#lib/patterns/results";
@@ -10,59 +10,86 @@ const PAGE_SIZE = 100;
 const HANG_UP_SECONDS = 10;
 
 export async function check(file: string): Promise<void> {
-  const api = new EventEmitter();
-  let holding = false;
-  let laterRequests = 0;
-  await using shop = await startShopApi(async (request, answer) => {
-    if (!holding || !request.url.includes("cursor=")) return answer();
-    if (laterRequests++ === 0) {
-      api.emit("held");
+  const events = new EventEmitter();
+  let requests = 0;
+  let requestToHold: number | undefined;
+  await using api = await startShopApi(async (request, answer) => {
+    if (++requests === requestToHold) {
+      events.emit("held");
       await once(request.signal, "abort");
-      api.emit("hung up");
+      events.emit("hung up");
     }
     return answer();
   });
   // With so long a timeout, only the cancellation can close a held request.
-  await using client = await launchServer(file, { ...shop.env, SHOP_API_TIMEOUT_MS: "600000" });
+  await using client = await launchServer(file, { ...api.env, SHOP_API_TIMEOUT_MS: "600000" });
 
   const reports: ProgressNotificationParams[] = [];
-  client.setNotificationHandler(
-    "notifications/progress",
-    ({ params }) => void reports.push(params),
-  );
+  client.setNotificationHandler("notifications/progress", ({ params }) => {
+    reports.push(params);
+  });
   let malformed = false;
   client.onerror = () => (malformed = true);
 
-  const delivered = [...shop.records.orders.values()].filter((o) => o.status === "delivered");
+  const delivered = [...api.records.orders.values()].filter((o) => o.status === "delivered");
   const cents = delivered.reduce((sum, order) => sum + order.totalCents, 0);
   const wanted = sortedJson({ orders: delivered.length, cents });
-  const result = await callTool(client, TOOL, {});
-  need(
-    sortedJson(result.structuredContent) === wanted,
-    `Follow next_cursor to the last page. Expected ${wanted}, and got: ${textOf(result)}`,
-  );
-  need(reports.length === 0 && !malformed, "Send no progress to a call that has no token.");
-
-  for (const progressToken of ["sales", 0]) {
-    reports.length = 0;
-    await client.callTool({ name: TOOL, arguments: {}, _meta: { progressToken } });
-    needProgress(reports, progressToken, delivered.length);
+  function needSum(result: CallToolResult, advice: string): void {
+    need(
+      sortedJson(result.structuredContent) === wanted,
+      `${advice} Expected ${wanted}, and got: ${textOf(result)}`,
+    );
   }
+  const call = (progressToken?: string | number, signal?: AbortSignal): Promise<CallToolResult> =>
+    client.callTool({ name: TOOL, arguments: {}, _meta: { progressToken } }, { signal });
 
-  holding = true;
-  await needHangUp(client, api);
-  // A round trip gives a loop that carried on the time to show itself.
-  await client.listTools();
-  need(laterRequests === 1, "After the cancellation, your tool asked for another page.");
+  needSum(await callTool(client, TOOL, {}), "Follow next_cursor to the last page.");
+  need(reports.length === 0 && !malformed, "Send no progress to a call that has no token.");
+  const requestsInACall = requests;
+
+  const tokens = ["sales", 0];
+  for (const result of await Promise.all(tokens.map((token) => call(token)))) {
+    needSum(result, "Two calls ran at once. Keep each one's totals and cursor in the handler.");
+  }
+  for (const token of tokens) needProgress(reports, token, delivered.length);
+
+  /** Cancels a call while the API holds its request for `page`, and another call is running. */
+  async function cancelAt(page: number, token?: string): Promise<void> {
+    requests = 0;
+    requestToHold = page;
+    const user = new AbortController();
+    await Promise.race([once(events, "held"), call(token, user.signal)]);
+    const other = call();
+    // If the check stops before it awaits this call, closing the client rejects it.
+    other.catch(() => {});
+    // After a round trip, the other call has begun.
+    await client.listTools();
+
+    const hungUp = once(events, "hung up", { signal: AbortSignal.timeout(HANG_UP_SECONDS * 1000) });
+    user.abort();
+    need(
+      await hungUp.catch(() => false),
+      `The call was cancelled, but its request for page ${page} stayed open. ` +
+        "Pass that call's own signal to send.",
+    );
+    needSum(await other, "Cancelling one call broke another. Use each call's own signal.");
+    need(
+      requests <= page + requestsInACall,
+      "After the cancellation, your tool made another request.",
+    );
+  }
+  await cancelAt(2);
+  await cancelAt(1, "stopped");
 }
 
 function needProgress(
-  reports: ProgressNotificationParams[],
+  allReports: ProgressNotificationParams[],
   token: string | number,
   orders: number,
 ): void {
+  const reports = allReports.filter(({ progressToken }) => progressToken === token);
   need(
-    reports.length > 0 && reports.every(({ progressToken }) => progressToken === token),
+    reports.length > 0,
     `A call with the token ${JSON.stringify(token)} got no progress that carries that token.`,
   );
   const wanted = Array.from(
@@ -71,17 +98,4 @@ function needProgress(
   ).join(" ");
   const got = reports.map(({ progress, total }) => `${progress}/${total}`).join(" ");
   need(got === wanted, `Report orders read and total after each page: ${wanted}. Got: ${got}`);
-}
-
-async function needHangUp(client: Client, api: EventEmitter): Promise<void> {
-  const user = new AbortController();
-  const call = client.callTool({ name: TOOL, arguments: {} }, { signal: user.signal });
-  await Promise.race([once(api, "held"), call]);
-
-  const hungUp = once(api, "hung up", { signal: AbortSignal.timeout(HANG_UP_SECONDS * 1000) });
-  user.abort();
-  need(
-    await hungUp.catch(() => false),
-    "The call was cancelled, but its request to the API stayed open. Pass the signal to send.",
-  );
 }

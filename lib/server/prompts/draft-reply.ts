@@ -1,5 +1,6 @@
 import { completable, type McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
+import { carryCompletionSignal } from "../../patterns/completion-signal.ts";
 import type { ShopClient } from "../../shop/client.ts";
 import { POLICY_NAMES } from "../../shop/schemas.ts";
 import { OrderId } from "../inputs.ts";
@@ -15,6 +16,7 @@ const PolicyName = completable(z.enum(POLICY_NAMES).describe("returns or shippin
 );
 
 export function registerDraftReply(server: McpServer, shop: ShopClient): void {
+  carryCompletionSignal(server);
   server.registerPrompt(
     "draft_reply",
     {

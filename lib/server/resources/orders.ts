@@ -4,6 +4,7 @@ import {
   ResourceTemplate,
   type TextResourceContents,
 } from "@modelcontextprotocol/server";
+import { carryCompletionSignal, completionSignal } from "../../patterns/completion-signal.ts";
 import type { ShopClient } from "../../shop/client.ts";
 import { Order } from "../../shop/schemas.ts";
 import { OrderId } from "../inputs.ts";
@@ -13,6 +14,7 @@ import { asNotFound } from "./not-found.ts";
 const SharedOrder = Order.omit({ card_last4: true });
 
 export function registerOrders(server: McpServer, shop: ShopClient): void {
+  carryCompletionSignal(server);
   server.registerResource(
     "order",
     new ResourceTemplate("shop://orders/{order_id}", {
@@ -45,7 +47,8 @@ export function completeOrderId(shop: ShopClient): (typed: string) => Promise<st
   return explainErrors(async (typed: string) => {
     const digits = /^#?(?:o-?)?(\d{0,4})$/i.exec(typed.trim())?.[1];
     if (digits === undefined) return [];
-    const page = await shop.searchOrders({ id_prefix: `O-${digits}`, limit: 100 });
+    const search = { id_prefix: `O-${digits}`, limit: 100 };
+    const page = await shop.searchOrders(search, completionSignal());
     // The SDK reports the array's length as the total, so a cut list would pass for the whole.
     return page.next_cursor ? [] : page.orders.map((order) => order.order_id).sort();
   });
