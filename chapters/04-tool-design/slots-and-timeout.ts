@@ -47,7 +47,9 @@ function serveWith(bounds: Partial<ApiSettings>): Promise<Client & AsyncDisposab
 /** Makes calls all at once, and prints how many ended in each way. */
 async function callAtOnce(client: Client, calls: number): Promise<void> {
   const endings = new Map<string, number>();
-  const pending = Array.from({ length: calls }, () => client.callTool({ name: "count_casseroles" }));
+  const pending = Array.from({ length: calls }, () =>
+    client.callTool({ name: "count_casseroles" }),
+  );
   for (const result of await Promise.all(pending)) {
     const ending = result.isError ? textOf(result) : "answered";
     endings.set(ending, (endings.get(ending) ?? 0) + 1);

@@ -1,8 +1,17 @@
 // A task stops to ask the user whether to correct a stock level, and goes on after tasks/update.
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
-import { acceptedContent, createMcpHandler, inputRequired, McpServer } from "@modelcontextprotocol/server";
-import { InMemoryTaskStore, type TaskHandle, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import {
+  acceptedContent,
+  createMcpHandler,
+  inputRequired,
+  McpServer,
+} from "@modelcontextprotocol/server";
+import {
+  InMemoryTaskStore,
+  type TaskHandle,
+  TasksExtension,
+} from "@modelcontextprotocol/server/ext/tasks";
 import { z } from "zod";
 
 const casseroles = { on_record: 5, counted: 3 };
@@ -45,12 +54,19 @@ const transport = new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mc
 const taskClient = new TasksClientExtension();
 const client = new Client(
   { name: "my-host", version: "0.1.0" },
-  { versionNegotiation: { mode: "auto" }, extensions: [taskClient], capabilities: { elicitation: { form: {} } } },
+  {
+    versionNegotiation: { mode: "auto" },
+    extensions: [taskClient],
+    capabilities: { elicitation: { form: {} } },
+  },
 );
 await client.connect(transport);
 
 // The user's answers are scripted: no to the first task, and yes to the second.
-for (const answer of [{ action: "decline" }, { action: "accept", content: { correct: true } }] as const) {
+for (const answer of [
+  { action: "decline" },
+  { action: "accept", content: { correct: true } },
+] as const) {
   const outcome = await taskClient.callTool({ name: "recount" });
   if (outcome.kind !== "task") throw new Error("The server chose to answer at once.");
 
@@ -65,7 +81,8 @@ for (const answer of [{ action: "decline" }, { action: "accept", content: { corr
       }
     },
   });
-  if (ended.status === "completed") console.log(`  result: ${JSON.stringify(ended.result.content)}`);
+  if (ended.status === "completed")
+    console.log(`  result: ${JSON.stringify(ended.result.content)}`);
 }
 await client.close();
 store.close();

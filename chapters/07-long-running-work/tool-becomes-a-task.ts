@@ -3,7 +3,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
-import { InMemoryTaskStore, type TaskHandle, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import {
+  InMemoryTaskStore,
+  type TaskHandle,
+  TasksExtension,
+} from "@modelcontextprotocol/server/ext/tasks";
 
 const shelves = [12, 30, 7];
 

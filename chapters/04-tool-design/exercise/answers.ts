@@ -41,8 +41,16 @@ export const answers: Answer[] = [
         return server;
       });`,
   },
-  { name: "does not say when to use it", edits: [["Use it when a", "Good if a"]], advice: "Use it when" },
-  { name: "is not marked read-only", edits: [["readOnlyHint: true, ", ""]], advice: "readOnlyHint" },
+  {
+    name: "does not say when to use it",
+    edits: [["Use it when a", "Good if a"]],
+    advice: "Use it when",
+  },
+  {
+    name: "is not marked read-only",
+    edits: [["readOnlyHint: true, ", ""]],
+    advice: "readOnlyHint",
+  },
   {
     name: "has no output schema",
     edits: [["outputSchema: Totals.extend(History.shape),", ""]],
@@ -57,7 +65,10 @@ export const answers: Answer[] = [
     name: "passes the order on in its text",
     edits: [
       [RESULT, `${RESULT}, content: [{ type: "text", text: JSON.stringify(whole) }]`],
-      [`const order = ${ORDER}`, "const whole = await send({ path: `/orders/${order_id}` }); const order = Totals.parse(whole)"],
+      [
+        `const order = ${ORDER}`,
+        "const whole = await send({ path: `/orders/${order_id}` }); const order = Totals.parse(whole)",
+      ],
     ],
     advice: "The result's text",
   },
@@ -89,12 +100,22 @@ export const answers: Answer[] = [
   },
   {
     name: "gives an unknown order an empty history",
-    edits: [["${order_id}`, signal }));\n      const", '${order_id}` }).catch(() => ({ total: "0", refunded: "0" })));\nconst']],
+    edits: [
+      [
+        "${order_id}`, signal }));\n      const",
+        '${order_id}` }).catch(() => ({ total: "0", refunded: "0" })));\nconst',
+      ],
+    ],
     advice: "reports success",
   },
   {
     name: "does not name the unknown order",
-    edits: [['{ explainErrors } from "#lib/server/shop-errors"', '{ maskErrors as explainErrors } from "#lib/patterns/mask-errors"']],
+    edits: [
+      [
+        '{ explainErrors } from "#lib/server/shop-errors"',
+        '{ maskErrors as explainErrors } from "#lib/patterns/mask-errors"',
+      ],
+    ],
     advice: "Name the unknown order",
   },
 ];

@@ -47,7 +47,10 @@ export async function check(file: string): Promise<void> {
   await needHistory("O-2476", "O-2476", "An order with no refunds is not an error.");
 
   const tool = (await client.listTools()).tools.find(({ name }) => name === TOOL);
-  need(/\buse\b[^.]*\b(when|if)\b/i.test(tool?.description ?? ""), 'Describe it with "Use it when …".');
+  need(
+    /\buse\b[^.]*\b(when|if)\b/i.test(tool?.description ?? ""),
+    'Describe it with "Use it when …".',
+  );
   need(tool?.outputSchema, "Give the tool an outputSchema.");
   need(tool.annotations?.readOnlyHint, "Without readOnlyHint, a host assumes that it destroys.");
 

@@ -95,7 +95,9 @@ export const answers: Answer[] = [
   { name: "takes any digits", edits: [[PATTERN, "/^O-\\d+$/"]], advice: "reached the API" },
   {
     name: "pastes the refunds as text",
-    edits: [[`type: "resource", ${EMBED}`, 'type: "text", text: (await readRefunds(order_id)).text']],
+    edits: [
+      [`type: "resource", ${EMBED}`, 'type: "text", text: (await readRefunds(order_id)).text'],
+    ],
     advice: "must embed",
   },
   { name: "leaves the tone out", edits: [[" Be ${tone}.", ""]], advice: "must name the tone" },
