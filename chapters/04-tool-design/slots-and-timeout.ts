@@ -2,7 +2,7 @@
 import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, Client } from "@modelcontextprotocol/client";
-import { McpServer } from "@modelcontextprotocol/server";
+import { McpServer, type ServerContext } from "@modelcontextprotocol/server";
 import { connectInProcess } from "#lib/in-process";
 import { type ApiSettings, connectToApi } from "#lib/patterns/call-api";
 import { textOf } from "#lib/patterns/results";
@@ -35,7 +35,7 @@ function serveWith(bounds: Partial<ApiSettings>): Promise<Client & AsyncDisposab
     server.registerTool(
       "count_casseroles",
       {},
-      explainErrors(async (ctx): Promise<CallToolResult> => {
+      explainErrors(async (ctx: ServerContext): Promise<CallToolResult> => {
         const text = await send({ path: "/stock/K-101", signal: ctx.mcpReq.signal });
         return { content: [{ type: "text", text }] };
       }),

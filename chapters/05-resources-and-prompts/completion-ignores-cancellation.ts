@@ -28,7 +28,8 @@ async function cancelAll({ carrySignal }: { carrySignal: boolean }): Promise<voi
   const searches: Promise<unknown>[] = [];
   const order_id = completable(z.string(), async (typed) => {
     const search = shop.searchOrders({ id_prefix: typed }, completionSignal());
-    if (searches.push(search) === COMPLETIONS) events.emit("all asked");
+    searches.push(search);
+    if (searches.length === COMPLETIONS) events.emit("all asked");
     return (await search).orders.map((order) => order.order_id);
   });
   await using client = await connectInProcess(() => {

@@ -63,10 +63,9 @@ const client = new Client(
 await client.connect(transport);
 
 // The user's answers are scripted: no to the first task, and yes to the second.
-for (const answer of [
-  { action: "decline" },
-  { action: "accept", content: { correct: true } },
-] as const) {
+const no = { action: "decline" } as const;
+const yes = { action: "accept", content: { correct: true } } as const;
+for (const answer of [no, yes]) {
   const outcome = await taskClient.callTool({ name: "recount" });
   if (outcome.kind !== "task") throw new Error("The server chose to answer at once.");
 
@@ -75,14 +74,14 @@ for (const answer of [
       if (task.status !== "input_required") return;
       for (const [key, request] of Object.entries(task.inputRequests)) {
         if (request.method !== "elicitation/create") continue;
-        console.log(`tasks/get: ${task.status}, "${request.params.message}"`);
+        console.log(`tasks/get: ${task.status}, "${request.params?.message}"`);
         console.log(`  tasks/update: ${JSON.stringify({ [key]: answer })}`);
         await taskClient.update(task.taskId, { [key]: answer });
       }
     },
   });
-  if (ended.status === "completed")
-    console.log(`  result: ${JSON.stringify(ended.result.content)}`);
+  const result = ended.status === "completed" ? ended.result.content : undefined;
+  console.log(`  ${ended.status}: ${JSON.stringify(result)}`);
 }
 await client.close();
 store.close();
