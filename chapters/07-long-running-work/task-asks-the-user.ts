@@ -74,7 +74,7 @@ for (const answer of [no, yes]) {
       if (task.status !== "input_required") return;
       for (const [key, request] of Object.entries(task.inputRequests)) {
         if (request.method !== "elicitation/create") continue;
-        console.log(`tasks/get: ${task.status}, "${request.params?.message}"`);
+        console.log(`tasks/get: ${task.status}, ${JSON.stringify(request.params?.message)}`);
         console.log(`  tasks/update: ${JSON.stringify({ [key]: answer })}`);
         await taskClient.update(task.taskId, { [key]: answer });
       }
