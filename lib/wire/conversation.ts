@@ -1,74 +1,83 @@
-// Makes sense of a log: numbers its lines, and pairs each request with its response.
-import { Fields, JsonRpcMessage } from "./json-rpc.ts";
+// Makes sense of a log: parts it into runs, numbers their lines, and pairs requests with answers.
 import type { LogEntry, Side } from "./log.ts";
+import { pairSteps } from "./pairing.ts";
+import { type Content, contentsOf, type Step } from "./steps.ts";
 
-export interface Step {
-  /** Counts from 1 in each run. */
-  number: number;
-  from: Side;
-  kind: "request" | "notification" | "result" | "error" | "not JSON-RPC" | "left out";
-  /** The message's own method or, for a response, its request's. */
-  method?: string;
-  /** The message as logged. For a line that is none: its text, or why it was left out. */
-  body: Record<string, unknown> | string;
-  /** A request's response, or a response's request. */
-  partner?: Step;
-}
+export type { Step };
 
-/** One server process, from start to exit. */
+/** One server process from start to exit, or all that one HTTP relay saw. */
 export interface Run {
   steps: Step[];
-  exit?: { code: number | null; signal: string | null };
+  exit?: { code: number | null; signal: string | null; why?: string };
+  /** A spare process, which a client started only to ask for the server's revisions. */
+  isProbe?: boolean;
 }
 
 /** The runs in a log, in the order in which they started. */
 export function runsOf(entries: LogEntry[]): Run[] {
-  const runs = new Map<string, Run>();
-  const waiting = new Map<string, Step>();
+  const byRun = new Map<string, LogEntry[]>();
+  for (const entry of entries) {
+    if (!byRun.get(entry.run)?.push(entry)) byRun.set(entry.run, [entry]);
+  }
+  const runs = [...byRun.values()].map(runOf);
+  return runs.map((run, index) => ({ ...run, isProbe: isProbe(run, runs[index + 1]) }));
+}
+
+interface Exchange {
+  method?: string;
+  headers: Partial<Record<Side, Record<string, string>>>;
+  /** How it ended, if not in the usual way. */
+  fate?: string;
+}
+
+function runOf(entries: LogEntry[]): Run {
+  const run: Run = { steps: [] };
+  const exchanges = new Map<number | undefined, Exchange>();
+  const sessions = new Map<number | undefined, string>();
 
   for (const entry of entries) {
-    const run = runs.get(entry.run) ?? { steps: [] };
-    runs.set(entry.run, run);
-    if (entry.event === "exit") run.exit = { code: entry.code, signal: entry.signal };
+    if (entry.event === "exit") run.exit = { code: entry.code, signal: entry.signal, why: entry.why };
     if (entry.event === "start" || entry.event === "exit") continue;
 
-    for (const content of contentsOf(entry)) {
-      const step: Step = { number: run.steps.length + 1, from: entry.from, ...content };
-      run.steps.push(step);
-      if (typeof step.body === "string" || step.kind === "notification") continue;
+    const exchange = exchanges.get(entry.exchange) ?? { headers: {} };
+    exchanges.set(entry.exchange, exchange);
+    const add = (from: Side, content: Content): void => {
+      const place = { number: run.steps.length + 1, from, at: entry.at, exchange: entry.exchange };
+      run.steps.push({ ...place, headers: exchange.headers[from], ...content });
+      // The headers are shown once, with the first thing that they came with.
+      exchange.headers[from] = undefined;
+    };
 
-      // Each side counts its own ids, and 1 is not "1".
-      const askedByClient = (step.from === "client") === (step.kind === "request");
-      const key = JSON.stringify([entry.run, askedByClient, step.body.id]);
-      const request = waiting.get(key);
-      if (step.kind === "request") waiting.set(key, step);
-      else if (request) {
-        [step.partner, step.method, request.partner] = [request, request.method, step];
-        waiting.delete(key);
+    // A POST and its success say no more than their messages do, so they are no steps.
+    if (entry.event === "request") {
+      [exchange.method, exchange.headers.client] = [entry.method, entry.headers];
+      sessions.set(entry.exchange, entry.headers["mcp-session-id"] ?? "");
+      if (entry.method !== "POST") add("client", { kind: "HTTP", body: entry.method });
+    } else if (entry.event === "response") {
+      exchange.headers.server = entry.headers;
+      if (entry.status >= 300) exchange.fate = `HTTP ${entry.status}`;
+      if (entry.status >= 300 || exchange.method !== "POST") {
+        add("server", { kind: "HTTP", body: `${entry.status} for the ${exchange.method}` });
       }
+    } else if (entry.event === "closed") {
+      exchange.fate ??= entry.by === "client" ? "cancelled" : "the server hung up";
+    } else {
+      for (const content of contentsOf(entry)) add(entry.from, content);
     }
   }
-  return [...runs.values()];
+
+  pairSteps(run.steps, sessions);
+  for (const step of run.steps) {
+    const isOpen = step.role === "asks" && step.from === "client" && !step.partner;
+    if (isOpen) step.fate ??= exchanges.get(step.exchange)?.fate;
+  }
+  return run;
 }
 
-type Content = Pick<Step, "kind" | "method" | "body">;
-
-function contentsOf(entry: Extract<LogEntry, { from: Side }>): Content[] {
-  if (entry.event === "text") return [{ kind: "not JSON-RPC", body: entry.text }];
-  if (entry.event === "omitted") {
-    return [{ kind: "left out", body: `${entry.bytes} bytes, ${entry.why}` }];
-  }
-  // Revision 2025-03-26 allowed a batch of messages on one line.
-  const { message } = entry;
-  return (Array.isArray(message) && message.length > 0 ? message : [message]).map(classify);
-}
-
-function classify(message: unknown): Content {
-  if (!JsonRpcMessage.safeParse(message).success) {
-    return { kind: "not JSON-RPC", body: JSON.stringify(message) ?? "" };
-  }
-  // Parsed again as plain fields, which keeps them in the order in which they were sent.
-  const body = Fields.parse(message);
-  if (typeof body.method !== "string") return { kind: "result" in body ? "result" : "error", body };
-  return { kind: "id" in body ? "request" : "notification", method: body.method, body };
+/** The SDK's v2 client ends its probe with SIGTERM. The next process then gets no probe. */
+function isProbe({ steps, exit }: Run, next: Run | undefined): boolean {
+  const asksRevisions = ({ method }: Step): boolean => method === "server/discover";
+  const sent = steps.filter(({ from }) => from === "client");
+  if (sent.length === 0 || !sent.every(asksRevisions) || !exit) return false;
+  return exit.signal === "SIGTERM" || (next !== undefined && !next.steps.some(asksRevisions));
 }

@@ -24,6 +24,8 @@ export function splitBody(
   const finish = (): void => {
     largest = Math.max(largest, gatherer.bytes);
     const piece = gatherer.take();
+    if (isStream && piece.edges) piece.edges[0] = piece.edges[0].replace(/^[^]*?^data:/m, "");
+    // After a last \r, the parser would wait to see whether a \n follows.
     if (isStream && piece.text !== undefined) events.feed(piece.text.replace(/\r$/, "\r\n"));
     else if (piece.bytes > 0) onMessage(piece);
   };

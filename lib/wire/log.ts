@@ -2,19 +2,36 @@
 import { z } from "zod";
 import { nestingOf } from "../patterns/json.ts";
 import { parseJson, readUserFile } from "../system/json-file.ts";
+import { Envelope } from "./envelope.ts";
+import { isRounded, markNumbers } from "./exact-numbers.ts";
 
 const Side = z.enum(["client", "server"]);
 export type Side = z.infer<typeof Side>;
 
+/** Over HTTP, the same for all entries of one request and its response. */
+const exchange = z.number();
+const passed = { from: Side, exchange: exchange.optional() };
+const headers = z.record(z.string(), z.string());
+
 const Event = z.discriminatedUnion("event", [
-  z.object({ event: z.literal("start"), command: z.array(z.string()) }),
-  z.object({ event: z.literal("message"), from: Side, message: z.unknown() }),
-  z.object({ event: z.literal("text"), from: Side, text: z.string() }),
-  z.object({ event: z.literal("omitted"), from: Side, bytes: z.number(), why: z.string() }),
+  z.object({ event: z.literal("start"), command: z.array(z.string()), url: z.string().optional() }),
+  z.object({ event: z.literal("message"), ...passed, message: z.unknown() }),
+  z.object({ event: z.literal("text"), ...passed, text: z.string() }),
+  z.object({
+    event: z.literal("omitted"),
+    ...passed,
+    bytes: z.number(),
+    why: z.string(),
+    envelope: Envelope.nullish(),
+  }),
+  z.object({ event: z.literal("request"), exchange, method: z.string(), headers }),
+  z.object({ event: z.literal("response"), exchange, status: z.number(), headers }),
+  z.object({ event: z.literal("closed"), exchange, by: Side, why: z.string().optional() }),
   z.object({
     event: z.literal("exit"),
     code: z.number().nullable(),
     signal: z.string().nullable(),
+    why: z.string().optional(),
   }),
 ]);
 export type LogEvent = z.infer<typeof Event>;
@@ -22,7 +39,7 @@ export type LogEvent = z.infer<typeof Event>;
 const Entry = z
   .object({
     format_version: z.literal(1, "This release reads relay logs of format 1"),
-    /** The same for all entries of one server process. */
+    /** The same for all entries of one relay process. */
     run: z.string(),
     at: z.string(),
   })
@@ -33,18 +50,25 @@ export type LogEntry = z.infer<typeof Entry>;
  * Reads a log. A line that was cut off, as when a relay is killed while it writes, is reported
  * through `onCutLine` and skipped. Any other bad line is an error that names it.
  */
-export function readLog(file: string, onCutLine: (line: number) => void = () => {}): LogEntry[] {
+export function readLog(file: string, onCutLine?: (line: number) => void): LogEntry[] {
+  return parseLog(readUserFile(file), file, onCutLine);
+}
+
+export function parseLog(
+  text: string,
+  file: string,
+  onCutLine: (line: number) => void = () => {},
+): LogEntry[] {
   const opening = '{"format_version":';
-  return readUserFile(file)
-    .split("\n")
-    .flatMap((raw, index) => {
-      const line = raw.trim();
-      if (line === "") return [];
-      const ours = line.startsWith(opening) || opening.startsWith(line);
-      if (ours && nestingOf(line).unclosed > 0) {
-        onCutLine(index + 1);
-        return [];
-      }
-      return [parseJson(line, Entry, `${file}:${index + 1}`)];
-    });
+  return text.split("\n").flatMap((raw, index) => {
+    const line = raw.trim();
+    if (line === "") return [];
+    const ours = line.startsWith(opening) || opening.startsWith(line);
+    if (ours && nestingOf(line).unclosed > 0) {
+      onCutLine(index + 1);
+      return [];
+    }
+    const exact = /\d{16}/.test(line) ? markNumbers(line, isRounded) : line;
+    return [parseJson(exact, Entry, `${file}:${index + 1}`)];
+  });
 }

@@ -2,23 +2,23 @@
 import { runsOf, type Step } from "./conversation.ts";
 import { Diagram } from "./diagram.ts";
 import type { LogEntry } from "./log.ts";
-import { summarize } from "./print-trace.ts";
+import { summarize, titleOf } from "./print-trace.ts";
 
-export function drawMermaid(entries: LogEntry[]): string {
+export function drawMermaid(entries: LogEntry[], { durations = false } = {}): string {
   const diagram = new Diagram("Client", "Server");
   const runs = runsOf(entries);
   for (const [index, run] of runs.entries()) {
-    if (runs.length > 1) diagram.note("Client,Server", `run ${index + 1} of ${runs.length}`);
-    for (const step of run.steps) draw(step, diagram);
+    for (const title of titleOf(runs, index)) diagram.note("Client,Server", title);
+    for (const step of run.steps) draw(step, diagram, durations);
   }
   return diagram.toString();
 }
 
-function draw(step: Step, diagram: Diagram): void {
+function draw(step: Step, diagram: Diagram, withDuration: boolean): void {
   const [from, to] = step.from === "client" ? ["Client", "Server"] : ["Server", "Client"];
-  const label = `${step.number}. ${summarize(step)}`;
-  if (typeof step.body === "string") diagram.note(from, label);
-  else if (step.kind === "request") diagram.request(from, to, label);
-  else if (step.kind === "notification") diagram.notification(from, to, label);
+  const label = `${step.number}. ${summarize(step, withDuration)}`;
+  if (typeof step.body === "string" && !step.method) diagram.note(from, label);
+  else if (step.role === "asks") diagram.request(from, to, label);
+  else if (!step.role) diagram.notification(from, to, label);
   else diagram.response(from, to, label);
 }

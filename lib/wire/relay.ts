@@ -1,32 +1,55 @@
 // Sits between a client and a stdio server. The bytes pass untouched; a redacted copy is logged.
-import { constants } from "node:os";
+import type { ChildProcess } from "node:child_process";
+import { closeSync, openSync } from "node:fs";
+import { constants, devNull } from "node:os";
 import type { Readable, Writable } from "node:stream";
 import spawn from "cross-spawn";
-import { isObject, MAX_NESTING, nestingOf, tryParseJson } from "../patterns/json.ts";
-import { printable } from "../patterns/text.ts";
+import { secretsIn, secretsInCommand } from "../patterns/known-secrets.ts";
+import { redactCommand, redactText } from "../patterns/redact.ts";
+import { messageOf, printable } from "../patterns/text.ts";
+import { MAX_LOGGED_BYTES, pieceDescriber } from "./describe-piece.ts";
 import { splitLines } from "./lines.ts";
 import { openLog } from "./log-writer.ts";
-import type { LogEvent, Side } from "./log.ts";
-import { secretsIn } from "../patterns/known-secrets.ts";
-import { redact, redactCommand, redactText } from "../patterns/redact.ts";
-
-const MAX_LINE_BYTES = 2 ** 20;
+import type { Side } from "./log.ts";
 
 const FORWARDED_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
+/** Once a signal has come and the server has gone, its last output has this long to be read. */
+const LAST_OUTPUT_MS = 500;
+
 /** Runs a server on this process's stdin and stdout, then ends this process as the server ended. */
-export function relay(logFile: string, command: string, args: string[]): void {
-  const secrets = secretsIn(process.env);
+export function relay(
+  logFile: string,
+  command: string,
+  args: string[],
+  moreEnv: Record<string, string> = {},
+): void {
+  const env = { ...process.env, ...moreEnv };
+  const inCommand = secretsInCommand([command, ...args]).filter(({ length }) => length >= 8);
+  const secrets = [...secretsIn(env), ...inCommand];
   const log = openLog(logFile);
   log({ event: "start", command: redactCommand([command, ...args], secrets) });
 
-  const server = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
-  const { stdin, stdout } = server;
-  if (!stdin || !stdout) throw new Error("Expected pipes to the server.");
+  const cannotStart = (error: unknown): never => {
+    const why = redactText(`cannot start ${command}: ${messageOf(error)}`, secrets);
+    console.error(printable(`relay: ${why}`));
+    log({ event: "exit", code: 127, signal: null, why });
+    process.exit(127);
+  };
+  let server: ChildProcess;
+  try {
+    // Some failures are thrown, and others come as an event.
+    server = spawn(command, args, { env, stdio: ["pipe", "pipe", "inherit"] });
+  } catch (error) {
+    return cannotStart(error);
+  }
+  const { stdin, stdout } = server.on("error", cannotStart);
+  if (!stdin || !stdout) return;
 
   const forward = (from: Side, source: Readable, sink: Writable): (() => void) => {
-    const lines = splitLines(MAX_LINE_BYTES, (text, bytes) => {
-      log(describeLine(from, text, bytes, secrets));
+    const describe = pieceDescriber(from, secrets);
+    const lines = splitLines(MAX_LOGGED_BYTES, (text, bytes, edges) => {
+      log(describe({ text, bytes, edges }));
     });
     // pipe() pauses the source while the sink is full. If the sink breaks, the source must too.
     source.pipe(sink, { end: from === "client" });
@@ -38,40 +61,35 @@ export function relay(logFile: string, command: string, args: string[]): void {
     forward("client", process.stdin, stdin),
     forward("server", stdout, process.stdout),
   ];
-  for (const signal of FORWARDED_SIGNALS) process.on(signal, () => server.kill(signal));
 
-  const finish = (code: number | null, signal: NodeJS.Signals | null): void => {
-    server.removeAllListeners("close");
-    for (const flush of flushes) flush();
-    log({ event: "exit", code, signal });
-    process.stdout.write("", () => exitAs(code, signal));
-  };
-  server.on("error", (error) => {
-    console.error(printable(`relay: cannot start ${command}: ${error.message}`));
-    finish(127, null);
+  const outputEnded = new Promise<void>((resolve) => {
+    stdout.on("close", () => process.stdout.write("", () => resolve(closeStdout())));
   });
-  server.on("close", finish);
-  // A child of the server can hold its stdout open. With the server gone, a signal is for us.
+  const signalled = new Promise<void>((resolve) => {
+    for (const signal of FORWARDED_SIGNALS) {
+      process.on(signal, () => {
+        server.kill(signal);
+        resolve();
+      });
+    }
+  });
+
   server.on("exit", (code, signal) => {
-    for (const name of FORWARDED_SIGNALS) process.on(name, () => exitAs(code, signal));
+    const finish = (): void => {
+      for (const flush of flushes) flush();
+      log({ event: "exit", code, signal });
+      exitAs(code, signal);
+    };
+    // The output may never end: the client can stop reading, or a child can hold it open.
+    void outputEnded.then(finish);
+    void signalled.then(() => setTimeout(finish, LAST_OUTPUT_MS));
   });
 }
 
-function describeLine(
-  from: Side,
-  text: string | undefined,
-  bytes: number,
-  secrets: string[],
-): LogEvent {
-  if (text === undefined) return { event: "omitted", from, bytes, why: "over 1 MiB" };
-  // The log's entry adds a level, and must itself be readable.
-  if (nestingOf(text).deepest >= MAX_NESTING) {
-    return { event: "omitted", from, bytes, why: `nested deeper than ${MAX_NESTING - 1} levels` };
-  }
-  const message = tryParseJson(text);
-  return isObject(message) || Array.isArray(message)
-    ? { event: "message", from, message: redact(message, secrets) }
-    : { event: "text", from, text: redactText(text, secrets) };
+/** Node never closes its own stdout. The number is filled again, so that no other file takes it. */
+function closeStdout(): void {
+  closeSync(1);
+  openSync(devNull, "w");
 }
 
 function exitAs(code: number | null, signal: NodeJS.Signals | null): void {

@@ -12,7 +12,8 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { serveOnLoopback } from "#lib/loopback";
 import { readLog } from "#lib/wire/log";
 import { finished } from "../workbook/testing/processes.ts";
 import { inWorkbook } from "../workbook/paths.ts";
@@ -93,9 +94,51 @@ test("a log that cannot be written does not break the conversation", async () =>
   });
 });
 
-test("a command that does not exist is named", async () => {
-  const { code, stderr } = await finished(cli("relay", "--log", newLog(), "--", "no-such-server"));
-  expect([code, stderr]).toEqual([127, expect.stringContaining("cannot start no-such-server")]);
+test.each(["no-such-server", join(inWorkbook("README.md"), "x")])(
+  "a command that cannot start is named, in the log too: %s",
+  async (command) => {
+    const log = newLog();
+    const { code, stderr } = await finished(cli("relay", "--log", log, "--", command));
+    expect([code, stderr]).toEqual([127, expect.stringMatching(/^relay: cannot start .*\n$/)]);
+    expect(readLog(log).at(-1)).toMatchObject({ code: 127, why: expect.stringContaining(command) });
+  },
+);
+
+test("one signal ends the relay, though its client has stopped reading", async () => {
+  const log = newLog();
+  const child = relay(log, 'process.stdout.write("x\\n".padStart(2 ** 16).repeat(99)); process.stdin.resume()');
+  // By now the pipes are full, or soon will be.
+  await vi.waitFor(() => expect(readLog(log).length).toBeGreaterThan(3), 60_000);
+  child.kill("SIGTERM");
+  expect(await once(child, "exit")).toEqual([null, "SIGTERM"]);
+  expect(readLog(log).at(-1)).toMatchObject({ event: "exit", signal: "SIGTERM" });
+  child.stdout.destroy();
+});
+
+test("the end of the server's output is passed on while the server lives", async () => {
+  const child = relay(newLog(), 'fs.writeSync(1, "bye"); fs.closeSync(1); process.stdin.resume()');
+  expect(String(await buffer(child.stdout))).toBe("bye");
+  expect(child.exitCode).toBeNull();
+  child.stdin.end();
+  expect(await once(child, "close")).toEqual([0, null]);
+});
+
+test("numbers are logged as sent, and secrets in the command or on several lines are not", async () => {
+  const log = newLog();
+  const numbers = '{"a":12345678901234567890,"b":1.50,"c":1e400}';
+  const key = "-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----";
+  await converse(log, `${ECHO} // --api-key hunter3hunter3`, `${numbers}\n${key}\nhunter3hunter3\n`);
+  expect(readFileSync(log, "utf8")).toContain(numbers);
+  expect(readFileSync(log, "utf8")).not.toContain("hunter");
+});
+
+test("with --url it listens until it is stopped", async () => {
+  await using server = await serveOnLoopback({ fetch: () => new Response("ok") });
+  const child = cli("relay", "--log", newLog(), "--url", server.url, "--listen", "0");
+  const [url] = /http:\S+/.exec(String(await once(child.stderr, "data")))!;
+  expect(await (await fetch(url)).text()).toBe("ok");
+  child.kill("SIGTERM");
+  expect(await once(child, "close")).toEqual([0, null]);
 });
 
 test("trace tells two runs apart, past a cut line, CRLF and a byte-order mark", async () => {
@@ -131,4 +174,11 @@ test("trace names the line of a file that is no log", async () => {
   writeFileSync(log, '\n{"format_version":2}\n');
   const { code, stderr } = await finished(cli("trace", log));
   expect([code, stderr]).toEqual([2, expect.stringContaining("wire.jsonl:2: format_version")]);
+});
+
+test("trace points to the relay when a file holds no messages", async () => {
+  const log = newLog();
+  writeFileSync(log, "2026-07-01T09:00:00.000Z [ERROR] Connection failed\n");
+  const { code, stderr } = await finished(cli("trace", log));
+  expect([code, stderr]).toEqual([2, expect.stringContaining("relay --log")]);
 });

@@ -1,11 +1,44 @@
 import { Command } from "commander";
+import { stopSignal } from "#lib/patterns/listen";
+import { messageOf } from "#lib/patterns/text";
+import { UsageError } from "#lib/system/usage-error";
+import { relayHttp } from "#lib/wire/http-relay";
 import { relay } from "#lib/wire/relay";
+import type { HttpTarget } from "#lib/wire/target";
+import { wholeNumber } from "./shared/options.ts";
+import { readTarget, type TargetOptions, withTarget } from "./shared/target.ts";
 
-export const command = new Command("relay")
-  .description("sit between a client and a stdio server, and log every line")
-  .usage("--log <file> -- <command> [args...]")
+interface Options extends TargetOptions {
+  log: string;
+  listen?: number;
+}
+
+export const command = withTarget(new Command("relay"))
+  .description("sit between a client and any server, and log every message")
+  .usage("--log <file> (-- <command> [args...] | --url <url> --listen <port>)")
   .requiredOption("--log <file>", "the log to append to")
-  .argument("<command>", "the server's command")
-  .argument("[args...]")
+  .option("--listen <port>", "with --url, the relay's port; 0 picks one", wholeNumber(0, 65_535))
+  .argument("[command...]", "the command that starts a stdio server")
   .passThroughOptions()
-  .action((server, args, { log }) => relay(log, server, args));
+  .action(async (words: string[], options: Options) => {
+    const target = readTarget(words, options);
+    const { log, listen } = options;
+    if ("url" in target && listen !== undefined) return serve(log, target, listen);
+    if ("url" in target || listen !== undefined) {
+      throw new UsageError("Give --url and --listen together.");
+    }
+    relay(log, target.command, target.args, target.env);
+  });
+
+async function serve(log: string, target: HttpTarget, port: number): Promise<void> {
+  const { hostname, port: targetPort } = new URL(target.url);
+  if (["127.0.0.1", "localhost"].includes(hostname) && targetPort === String(port)) {
+    throw new UsageError("Give --listen another port than the server's.");
+  }
+  const stopped = stopSignal();
+  await using listening = await relayHttp(log, target, port).catch((error: unknown) => {
+    throw new UsageError(`Cannot listen on port ${port}: ${messageOf(error)}`);
+  });
+  console.error(`Relaying at ${listening.url}/mcp`);
+  await stopped;
+}

@@ -1,0 +1,72 @@
+import { spawn } from "node:child_process";
+import { createMcpHandler, inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
+import { afterAll, expect, test } from "vitest";
+import { z } from "zod";
+import { serveOnLoopback } from "#lib/loopback";
+import { inWorkbook } from "../../workbook/paths.ts";
+import { finished } from "../../workbook/testing/processes.ts";
+import { describeTools, noSuchTool } from "./tools.ts";
+
+const server = await serveOnLoopback(
+  createMcpHandler(() => {
+    const server = new McpServer({ name: "labels", version: "1" });
+    server.registerTool("print_label", {}, async ({ mcpReq }) => {
+      const { kind, action } = inputResponse(mcpReq.inputResponses, "sure");
+      const sure = inputRequired.elicit({ message: "Print?", requestedSchema: z.object({}) });
+      if (kind === "missing") return inputRequired({ inputRequests: { sure } });
+
+      const params = { progressToken: mcpReq._meta!.progressToken, progress: 7, total: 9 };
+      await mcpReq.notify({ method: "notifications/progress", params });
+      const image = { type: "image", data: "AAAA", mimeType: "image/png" };
+      return { content: [{ type: "text", text: `${action}\t\x1b[2J` }, image], isError: true };
+    });
+    return server;
+  }),
+);
+afterAll(() => server.close());
+
+const call = (...args) => finished(spawn(process.execPath, [inWorkbook("scripts/bin.js"), "call", ...args]));
+
+test("with no terminal a question is cancelled, and progress and a failed result are shown", async () => {
+  const { code, stdout, stderr } = await call("print_label", "--url", server.url);
+  expect([code, stdout]).toEqual([1, "cancel\t\\u{1b}[2J\n[Left out: image, image/png]\n"]);
+  expect(stderr).toMatch(/asks: Print\?\n.*cancelled\.\n[^]*progress: 7 of 9\n/);
+});
+
+test("a 2025 stdio server gets the arguments, and --json prints its result", async () => {
+  const old = [process.execPath, inWorkbook("lib/wire/testing/old-server.mjs")];
+  const { code, stdout } = await call("echo", '{"a": "é"}', "--json", "--", ...old);
+  expect([code, JSON.parse(stdout)]).toEqual([
+    0,
+    { format_version: 1, content: [{ type: "text", text: '{"a":"é"}' }] },
+  ]);
+});
+
+test.each([
+  [2, "not JSON", "{a: 1}"],
+  [2, "too large", '{"a": 12345678901234567890}'],
+  [1, "no such program", "{}"],
+])("exit code %i: %s", async (code, message, json) => {
+  expect(await call("echo", json, "--", "no-such-server")).toEqual({
+    code,
+    stdout: "",
+    stderr: expect.stringMatching(new RegExp(`^.*${message}.*\\n$`)),
+  });
+});
+
+const inputSchema = { properties: { id: { type: "string" }, since: {} }, required: ["id"] };
+const tools = [
+  { name: "get_order", description: "One order.\nMore.", inputSchema, annotations: { readOnlyHint: true } },
+  { name: "find_orders", inputSchema: {} },
+];
+
+test("the list shows each tool's arguments", () => {
+  expect(describeTools(tools)).toBe("get_order(id: string, since?)  read-only\n  One order.\nfind_orders()");
+});
+
+test.each([
+  ["getOrder", "get_order"],
+  ["fnid_order", "find_orders"],
+])("%s is nearest to %s", (typed, nearest) => {
+  expect(noSuchTool(typed, tools).message).toContain(`Did you mean ${nearest}?`);
+});

@@ -1,0 +1,86 @@
+import type { CallToolResult, Progress } from "@modelcontextprotocol/client";
+import { Command } from "commander";
+import { printableJson } from "#lib/patterns/json";
+import { resultAsText } from "#lib/patterns/results";
+import { whileUserThinks, withinServerTime } from "#lib/patterns/server-time";
+import { printable, printableLines } from "#lib/patterns/text";
+import { parseJson } from "#lib/system/json-file";
+import { UsageError } from "#lib/system/usage-error";
+import { connectTarget, type TargetClient } from "#lib/wire/connect-target";
+import { isRounded, markNumbers } from "#lib/wire/exact-numbers";
+import { Fields } from "#lib/wire/json-rpc";
+import { seconds } from "../shared/options.ts";
+import { serverFailed } from "../shared/server-failed.ts";
+import { readTarget, splitWords, TARGET_USAGE, type TargetOptions, withTarget } from "../shared/target.ts";
+import { answerQuestions } from "./questions.ts";
+import { describeTools, noSuchTool } from "./tools.ts";
+
+interface Options extends TargetOptions {
+  json?: boolean;
+  timeout: number;
+}
+
+export const command = withTarget(new Command("call"))
+  .description("call one tool of any server, or list its tools")
+  .usage(`[tool [json]] [options] ${TARGET_USAGE}`)
+  .argument("[tool...]", "the tool's name, and then its arguments as one JSON object")
+  .option("--json", "print the whole result, or the whole list, as JSON")
+  .option("--timeout <seconds>", "how long the server may be silent", seconds, 60)
+  .action((words: string[], options: Options) => call(words, options).catch(serverFailed));
+
+async function call(words: string[], options: Options): Promise<void> {
+  const [[name, json = "{}", extra], server] = splitWords(words);
+  const target = readTarget(server, options);
+  if (extra !== undefined) throw new UsageError("Give the arguments as one JSON object, in quotes.");
+  const args = readArguments(json);
+  const timeout = options.timeout * 1000;
+
+  await using client = await connectTarget(target, {
+    timeoutSeconds: options.timeout,
+    capabilities: { elicitation: { form: {} } },
+    prepare: answerQuestions,
+  });
+  const { tools } = client.getServerCapabilities()?.tools
+    ? await client.listTools(undefined, { timeout }).catch(client.fail)
+    : { tools: [] };
+  if (name === undefined) {
+    return console.log(options.json ? asReport({ tools }) : describeTools(tools));
+  }
+  if (!tools.some((tool) => tool.name === name)) throw noSuchTool(name, tools);
+
+  const result = await callWithProgress(client, name, args, timeout);
+  // A tab is safe to print, and a result's text often has them.
+  const text = resultAsText(result).split("\t").map(printableLines).join("\t");
+  console.log(options.json ? asReport(result) : text);
+  if (result.isError) {
+    console.error("The tool reported an error.");
+    process.exitCode = 1;
+  }
+}
+
+function readArguments(json: string): Record<string, unknown> {
+  const args = parseJson(json, Fields, `The arguments, which must be like '{"name": "value"}'`);
+  if (markNumbers(json, isRounded) === json) return args;
+  throw new UsageError("The arguments hold a number too large to be sent exactly.");
+}
+
+function callWithProgress(
+  client: TargetClient,
+  name: string,
+  args: Record<string, unknown>,
+  timeoutMs: number,
+): Promise<CallToolResult> {
+  const onprogress = ({ progress, total, message }: Progress): void => {
+    const done = total === undefined ? progress : `${progress} of ${total}`;
+    console.error(printable(`progress: ${done}${message ? `, ${message}` : ""}`));
+    // Ending a pause starts the server's time again.
+    void whileUserThinks(client, async () => {});
+  };
+  return withinServerTime(client, timeoutMs, (options) =>
+    client.callTool({ name, arguments: args }, { ...options, onprogress }),
+  ).catch(client.fail);
+}
+
+function asReport(fields: object): string {
+  return printableJson({ format_version: 1, ...fields }, 2);
+}
