@@ -36,7 +36,8 @@ function runOf(entries: LogEntry[]): Run {
   const sessions = new Map<number | undefined, string>();
 
   for (const entry of entries) {
-    if (entry.event === "exit") run.exit = { code: entry.code, signal: entry.signal, why: entry.why };
+    if (entry.event === "exit")
+      run.exit = { code: entry.code, signal: entry.signal, why: entry.why };
     if (entry.event === "start" || entry.event === "exit") continue;
 
     const exchange = exchanges.get(entry.exchange) ?? { headers: {} };

@@ -19,7 +19,7 @@ export function markNumbers(json: string, needsMark: (number: string) => boolean
   const token = /"|-?\d[\d.eE+-]*/g;
   let result = "";
   let copied = 0;
-  for (let match; (match = token.exec(json)); ) {
+  for (let match; (match = token.exec(json));) {
     if (match[0] === '"') token.lastIndex = endOfString(json, match.index) + 1;
     else if (needsMark(match[0])) {
       result += `${json.slice(copied, match.index)}"${MARK}${match[0]}"`;

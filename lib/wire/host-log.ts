@@ -16,7 +16,8 @@ const MARKERS: Record<string, Side> = {
 const STRAY_LINE = "Failed to parse message: ";
 
 /** A line opens with a time, and then the level and the server's name in either order. */
-const OPENING = /^\s*(\d{4}-\d\d-\d\d[T ][\d:.]+\S*) ((?:\[(?!editor |server |\w+ Says)[^\]]{0,200}\] ){0,4})/;
+const OPENING =
+  /^\s*(\d{4}-\d\d-\d\d[T ][\d:.]+\S*) ((?:\[(?!editor |server |\w+ Says)[^\]]{0,200}\] ){0,4})/;
 const LEVEL = /\[(?:trace|debug|info|warn|warning|error)\] /i;
 const NEW_PROCESS = /^(?:Initializing server|Starting server)/;
 
@@ -31,7 +32,10 @@ export function parseHostLog(text: string, onCut: (count: number) => void): LogE
   for (const line of text.split("\n")) {
     const [opening, at = "", labels = ""] = OPENING.exec(line) ?? [];
     if (!opening) continue;
-    const rest = line.slice(opening.length).trimEnd().replace(/ \{ metadata: undefined \}$/, "");
+    const rest = line
+      .slice(opening.length)
+      .trimEnd()
+      .replace(/ \{ metadata: undefined \}$/, "");
     const server = labels.replace(LEVEL, "");
     if (NEW_PROCESS.test(rest)) starts.set(server, (starts.get(server) ?? 0) + 1);
     const add = (event: Passed): void => {

@@ -41,10 +41,16 @@ test("progress passes while the call is open, and so does its cancellation", asy
 test("credentials reach the server and not the log, even when it repeats them", async () => {
   const echo = {
     fetch: ({ headers, url }) =>
-      new Response(`no: ${["Authorization", "X-Key", "X-Own"].map((name) => headers.get(name)!.split(" ").at(-1)).join(" ")} ${url}`, {
-        status: 401,
-        headers: { "WWW-Authenticate": 'Bearer error="invalid_token"', "Set-Cookie": "s=hunter5" },
-      }),
+      new Response(
+        `no: ${["Authorization", "X-Key", "X-Own"].map((name) => headers.get(name)!.split(" ").at(-1)).join(" ")} ${url}`,
+        {
+          status: 401,
+          headers: {
+            "WWW-Authenticate": 'Bearer error="invalid_token"',
+            "Set-Cookie": "s=hunter5",
+          },
+        },
+      ),
   };
   await using relay = await behindRelay(echo, { "X-Own": "hunter4hunter4" });
   const response = await post(

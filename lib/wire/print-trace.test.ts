@@ -63,8 +63,15 @@ test("a huge number keeps its digits, as a value and as an id", () => {
 
 test("the client's probe is named, and a server that was stopped later is not", () => {
   const stopped = { event: "exit", code: null, signal: "SIGTERM" };
-  const probe = logOf(client('"id":"p","method":"server/discover"'), server('"id":"p","result":{}'), stopped);
-  const real = logOf(client('"id":0,"method":"ping"'), stopped).map((entry) => ({ ...entry, run: "b" }));
+  const probe = logOf(
+    client('"id":"p","method":"server/discover"'),
+    server('"id":"p","result":{}'),
+    stopped,
+  );
+  const real = logOf(client('"id":0,"method":"ping"'), stopped).map((entry) => ({
+    ...entry,
+    run: "b",
+  }));
   expect(printTrace([...probe, ...real])).toBe(
     `run 1 of 2: the client's probe, a spare process that it ends
 1. client -> server  #1 server/discover

@@ -106,7 +106,10 @@ test.each(["no-such-server", join(inWorkbook("README.md"), "x")])(
 
 test("one signal ends the relay, though its client has stopped reading", async () => {
   const log = newLog();
-  const child = relay(log, 'process.stdout.write("x\\n".padStart(2 ** 16).repeat(99)); process.stdin.resume()');
+  const child = relay(
+    log,
+    'process.stdout.write("x\\n".padStart(2 ** 16).repeat(99)); process.stdin.resume()',
+  );
   // By now the pipes are full, or soon will be.
   await vi.waitFor(() => expect(readLog(log).length).toBeGreaterThan(3), 60_000);
   child.kill("SIGTERM");
@@ -127,7 +130,11 @@ test("numbers are logged as sent, and secrets in the command or on several lines
   const log = newLog();
   const numbers = '{"a":12345678901234567890,"b":1.50,"c":1e400}';
   const key = "-----BEGIN PRIVATE KEY-----\nhunter2\n-----END PRIVATE KEY-----";
-  await converse(log, `${ECHO} // --api-key hunter3hunter3`, `${numbers}\n${key}\nhunter3hunter3\n`);
+  await converse(
+    log,
+    `${ECHO} // --api-key hunter3hunter3`,
+    `${numbers}\n${key}\nhunter3hunter3\n`,
+  );
   expect(readFileSync(log, "utf8")).toContain(numbers);
   expect(readFileSync(log, "utf8")).not.toContain("hunter");
 });

@@ -17,7 +17,10 @@ test("a refund that a 2025 client confirmed replays on the finished server", asy
     { command: process.execPath, args: [BIN, "relay", "--log", log, "--", ...serve], env: {} },
     { versionNegotiation: { mode: "legacy" }, capabilities: { elicitation: { form: {} } } },
   );
-  client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { confirm: true } }));
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { confirm: true },
+  }));
   const refund = { order_id: "O-1873", amount: "1.00", reason: "Chipped" };
   expect((await client.callTool({ name: "issue_refund", arguments: refund })).isError).toBeFalsy();
   await client.close();

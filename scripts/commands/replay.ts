@@ -8,7 +8,13 @@ import { type Outcome, Replay } from "#lib/wire/replay/replay";
 import { secretsOf } from "#lib/wire/target";
 import { repeated, seconds } from "./shared/options.ts";
 import { serverFailed } from "./shared/server-failed.ts";
-import { readTarget, splitWords, TARGET_USAGE, type TargetOptions, withTarget } from "./shared/target.ts";
+import {
+  readTarget,
+  splitWords,
+  TARGET_USAGE,
+  type TargetOptions,
+  withTarget,
+} from "./shared/target.ts";
 
 const MAX_SHOWN_CHANGES = 20;
 
@@ -35,10 +41,18 @@ async function replayLog(words: string[], options: Options): Promise<void> {
     throw new UsageError("Give one log, and put -- before the server's command.");
   }
   const target = readTarget(server, options);
-  const calls = callsIn(readLog(file, (line) => console.error(`Skipped line ${line}: it is cut off.`)));
+  const calls = callsIn(
+    readLog(file, (line) => console.error(`Skipped line ${line}: it is cut off.`)),
+  );
   const { writes, ignore, id: idFields, timeout } = options;
   const secrets = secretsOf(target);
-  const replay = new Replay(calls, { writes, ignore, idFields, secrets, timeoutMs: timeout * 1000 });
+  const replay = new Replay(calls, {
+    writes,
+    ignore,
+    idFields,
+    secrets,
+    timeoutMs: timeout * 1000,
+  });
 
   const count = { same: 0, changed: 0, skipped: 0 };
   // The calls of each logged connection get one of their own, from the same kind of client.
@@ -55,16 +69,19 @@ async function replayLog(words: string[], options: Options): Promise<void> {
       }),
     });
     try {
-      for await (const outcome of replay.run(client, calls.slice(start, end))) count[print(outcome)]++;
+      for await (const outcome of replay.run(client, calls.slice(start, end)))
+        count[print(outcome)]++;
     } catch (error) {
       client.fail(error);
     }
   }
 
-  if (calls.length > 0) console.log(`\n${count.same} same, ${count.changed} changed, ${count.skipped} skipped`);
+  if (calls.length > 0)
+    console.log(`\n${count.same} same, ${count.changed} changed, ${count.skipped} skipped`);
   // A replay of nothing would always pass.
   const comparedNothing = count.same + count.changed === 0;
-  if (comparedNothing) console.error(`Nothing was compared${calls.length > 0 ? "" : ": the log holds no calls"}.`);
+  if (comparedNothing)
+    console.error(`Nothing was compared${calls.length > 0 ? "" : ": the log holds no calls"}.`);
   if (comparedNothing || count.changed > 0) process.exitCode = 1;
 }
 
@@ -77,6 +94,7 @@ function print(outcome: Outcome): "same" | "changed" | "skipped" {
   const verdict = changes.length > 0 ? "changed" : "same";
   console.log(printable(`${verdict.padEnd(7)}  ${label}`));
   for (const change of changes.slice(0, MAX_SHOWN_CHANGES)) console.log(printable(`  ${change}`));
-  if (changes.length > MAX_SHOWN_CHANGES) console.log(`  and ${changes.length - MAX_SHOWN_CHANGES} more`);
+  if (changes.length > MAX_SHOWN_CHANGES)
+    console.log(`  and ${changes.length - MAX_SHOWN_CHANGES} more`);
   return verdict;
 }

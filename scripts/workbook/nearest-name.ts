@@ -9,5 +9,6 @@ export function nearestName(typed: string, names: string[]): string | undefined 
       (sum, { added, removed, count }) => sum + (removed ? 3 * count : added ? count : 0),
       0,
     );
-  return names.map((name) => ({ name, far: distance(name) })).sort((a, b) => a.far - b.far)[0]?.name;
+  return names.map((name) => ({ name, far: distance(name) })).sort((a, b) => a.far - b.far)[0]
+    ?.name;
 }

@@ -10,7 +10,11 @@ const SHOWN_LENGTH = 200;
 export function essenceOf({ result = {}, error }: Answer): Record<string, unknown> {
   const { isError = false, structuredContent, content, contents, messages } = result;
   const blocks: unknown = content ?? contents ?? messages;
-  return { error: error?.code, isError, result: structuredContent ?? jsonIn(content) ?? withJson(blocks) };
+  return {
+    error: error?.code,
+    isError,
+    result: structuredContent ?? jsonIn(content) ?? withJson(blocks),
+  };
 }
 
 /** Many servers answer with JSON in one text block. It is compared field by field. */
@@ -30,7 +34,8 @@ function withJson(blocks: unknown): unknown {
 function jsonOf(block: unknown): unknown {
   const text = isObject(block) && typeof block.text === "string" ? block.text : "";
   // Parsing would round a huge number, and so could hide a change.
-  const isSafe = /^\s*[[{]/.test(text) && !nestsTooDeeply(text) && markNumbers(text, isRounded) === text;
+  const isSafe =
+    /^\s*[[{]/.test(text) && !nestsTooDeeply(text) && markNumbers(text, isRounded) === text;
   return isSafe ? tryParseJson(text) : undefined;
 }
 
@@ -58,7 +63,8 @@ export function differences(
   let same = 0;
   while (before[same] === after[same]) same++;
   const from = same > SHOWN_LENGTH - 40 ? same - 40 : 0;
-  const show = (text: string): string => (from ? "…" : "") + shorten(text.slice(from), SHOWN_LENGTH);
+  const show = (text: string): string =>
+    (from ? "…" : "") + shorten(text.slice(from), SHOWN_LENGTH);
   return [`${path.join(".")} was ${show(before)}, is ${show(after)}`];
 }
 
@@ -66,7 +72,8 @@ export function differences(
 function matches(pattern: string, path: string[]): boolean {
   return [pattern, `result.${pattern}`].some((each) => {
     const keys = each.split(".");
-    const fits = keys.length === path.length && keys.every((key, at) => key === "*" || key === path[at]);
+    const fits =
+      keys.length === path.length && keys.every((key, at) => key === "*" || key === path[at]);
     return fits || each === path.join(".");
   });
 }

@@ -91,7 +91,9 @@ export class IdMap {
     }
     if (where === "sentence" && UUID.test(id)) return true;
     // A price or a date can be sent back too. An id has letters and digits, and a cursor is long.
-    return isSent && /\d/.test(id) && /[a-z]{2}|^[a-z]/i.test(id) && (!onlyReads || id.length >= 16);
+    return (
+      isSent && /\d/.test(id) && /[a-z]{2}|^[a-z]/i.test(id) && (!onlyReads || id.length >= 16)
+    );
   }
 
   /** An id that changes later is a difference to report. A number can be new for another kind. */

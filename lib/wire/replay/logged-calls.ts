@@ -107,7 +107,8 @@ function readCall(
   const other = requests.find(({ method }) => method !== "elicitation/create");
   if (other) return unfit(`the server asked the client for ${String(other.method)}`);
   const questions = requests.map(({ asked, reply }) => ({ asked, reply }));
-  if (!questions.every(({ reply }) => Reply.safeParse(reply).success)) return unfit("a question has no reply");
+  if (!questions.every(({ reply }) => Reply.safeParse(reply).success))
+    return unfit("a question has no reply");
 
   const sent = JSON.stringify([call, questions.map(({ reply }) => reply)]);
   if (sent.includes(REDACTED)) return unfit("its arguments were redacted");
@@ -131,4 +132,3 @@ function connectionsIn(steps: Step[]): (call: Step) => Connection {
     return connections.get(key) ?? connection;
   };
 }
-

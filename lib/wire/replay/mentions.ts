@@ -47,7 +47,9 @@ export function replaceMentions(
     replaceMentions(child, reading, swap, [...path, key]);
   if (Array.isArray(value)) return value.map(inside);
   if (isObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([key, child]) => [key, inside(child, key)]));
+    return Object.fromEntries(
+      Object.entries(value).map(([key, child]) => [key, inside(child, key)]),
+    );
   }
   if ((typeof value !== "string" && typeof value !== "number") || value === "") return value;
 
@@ -88,7 +90,11 @@ function replaceWords(
 }
 
 /** `cart_id` says its kind. For a bare `id`, the object or the tool around it gives a hint. */
-function kindOf(field: string, parent: string, reading: Reading): Pick<Mention, "kind" | "isGuess"> {
+function kindOf(
+  field: string,
+  parent: string,
+  reading: Reading,
+): Pick<Mention, "kind" | "isGuess"> {
   const named = wordsOf(field).findLast((word) => !/^(?:ids?|uuid|number|key)$/.test(word));
   if (named) return { kind: singular(named), isGuess: false };
 
@@ -100,7 +106,12 @@ function kindOf(field: string, parent: string, reading: Reading): Pick<Mention, 
 
 /** The words of a name in any style, in lower case. */
 export function wordsOf(name: string): string[] {
-  return name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().match(/[a-z]+/g) ?? [];
+  return (
+    name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? []
+  );
 }
 
 function singular(word: string): string {

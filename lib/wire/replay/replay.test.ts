@@ -1,5 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { acceptedContent, createMcpHandler, inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
+import {
+  acceptedContent,
+  createMcpHandler,
+  inputRequired,
+  inputResponse,
+  McpServer,
+} from "@modelcontextprotocol/server";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { connectTestClient } from "../../patterns/test-client.ts";
@@ -23,13 +29,22 @@ function shop({ firstId = 1, price = 5, asks = true, without = "" } = {}) {
     const add = (name, config, run) => name !== without && server.registerTool(name, config, run);
     const annotations = { readOnlyHint: true };
     add("get_price", { annotations }, () => text({ price, nonce: randomUUID() }));
-    add("get_cart", { annotations, inputSchema: Cart }, ({ cart_id }) => text({ id: cart_id, lines: carts.get(cart_id) }));
-    add("create_cart", {}, () => text({ id: firstId + carts.set(firstId + carts.size, []).size - 1 }));
+    add("get_cart", { annotations, inputSchema: Cart }, ({ cart_id }) =>
+      text({ id: cart_id, lines: carts.get(cart_id) }),
+    );
+    add("create_cart", {}, () =>
+      text({ id: firstId + carts.set(firstId + carts.size, []).size - 1 }),
+    );
     const Line = Cart.extend({ product_id: z.number(), quantity: z.number() });
-    add("add_line", { inputSchema: Line }, ({ cart_id, ...line }) => text(carts.get(cart_id).push(line)));
+    add("add_line", { inputSchema: Line }, ({ cart_id, ...line }) =>
+      text(carts.get(cart_id).push(line)),
+    );
     add("pay", { inputSchema: Cart }, ({ cart_id }, { mcpReq }) => {
       if (asks && inputResponse(mcpReq.inputResponses, "sure").kind === "missing") {
-        const sure = inputRequired.elicit({ message: `Pay ${price} for cart ${cart_id}?`, requestedSchema: Yes });
+        const sure = inputRequired.elicit({
+          message: `Pay ${price} for cart ${cart_id}?`,
+          requestedSchema: Yes,
+        });
         return inputRequired({ inputRequests: { sure } });
       }
       const isPaid = !asks || acceptedContent(mcpReq.inputResponses, "sure", Yes)?.yes === true;
@@ -44,10 +59,16 @@ function shop({ firstId = 1, price = 5, asks = true, without = "" } = {}) {
 async function logOneVisit() {
   await using relay = await behindRelay(createMcpHandler(shop().factory));
   await using client = await connectTarget({ url: relay.url, headers: {} }, CAN_ASK);
-  client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { yes: true } }));
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { yes: true },
+  }));
   await client.callTool({ name: "get_price" });
   await client.callTool({ name: "create_cart" });
-  await client.callTool({ name: "add_line", arguments: { cart_id: 1, product_id: 1, quantity: 1 } });
+  await client.callTool({
+    name: "add_line",
+    arguments: { cart_id: 1, product_id: 1, quantity: 1 },
+  });
   await client.callTool({ name: "get_cart", arguments: { cart_id: 1 } });
   await client.callTool({ name: "pay", arguments: { cart_id: 1 } });
   return callsIn(relay.entries());
@@ -89,7 +110,9 @@ test("a server that no longer asks is a change", async () => {
 });
 
 test("a value that varies is a change, unless its path is ignored", async () => {
-  expect(await replayOn(shop(), { ignore: [] })).toEqual([expect.stringContaining("result.nonce was")]);
+  expect(await replayOn(shop(), { ignore: [] })).toEqual([
+    expect.stringContaining("result.nonce was"),
+  ]);
   expect(await replayOn(shop(), { ignore: ["result.*"] })).toEqual([]);
 });
 
@@ -110,7 +133,9 @@ describe("ids", () => {
     const ids = new IdMap();
     ids.learn({ id: 1 }, { id: 5 }, { tool: "create_cart" });
     ids.learn({ id: 1 }, { id: 9 }, { tool: "create_order" });
-    expect(ids.apply({ cartId: 1, order_ids: ["1"], uri: "cart://1", note: "1 item in order #1" })).toEqual({
+    expect(
+      ids.apply({ cartId: 1, order_ids: ["1"], uri: "cart://1", note: "1 item in order #1" }),
+    ).toEqual({
       cartId: 5,
       order_ids: ["9"],
       uri: "cart://5",

@@ -118,7 +118,8 @@ export class Replay {
 
 async function send(client: Client, call: Call, timeout?: number): Promise<Answer> {
   try {
-    if (call.method === "tools/call") return { result: await client.callTool(call.params, { timeout }) };
+    if (call.method === "tools/call")
+      return { result: await client.callTool(call.params, { timeout }) };
     if (call.method === "prompts/get") return { result: await client.request(call, { timeout }) };
     return { result: await client.readResource(call.params, { timeout, cacheMode: "bypass" }) };
   } catch (error) {

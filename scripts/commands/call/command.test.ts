@@ -1,5 +1,10 @@
 import { spawn } from "node:child_process";
-import { createMcpHandler, inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
+import {
+  createMcpHandler,
+  inputRequired,
+  inputResponse,
+  McpServer,
+} from "@modelcontextprotocol/server";
 import { afterAll, expect, test } from "vitest";
 import { z } from "zod";
 import { serveOnLoopback } from "#lib/loopback";
@@ -25,7 +30,8 @@ const server = await serveOnLoopback(
 );
 afterAll(() => server.close());
 
-const call = (...args) => finished(spawn(process.execPath, [inWorkbook("scripts/bin.js"), "call", ...args]));
+const call = (...args) =>
+  finished(spawn(process.execPath, [inWorkbook("scripts/bin.js"), "call", ...args]));
 
 test("with no terminal a question is cancelled, and progress and a failed result are shown", async () => {
   const { code, stdout, stderr } = await call("print_label", "--url", server.url);
@@ -56,12 +62,19 @@ test.each([
 
 const inputSchema = { properties: { id: { type: "string" }, since: {} }, required: ["id"] };
 const tools = [
-  { name: "get_order", description: "One order.\nMore.", inputSchema, annotations: { readOnlyHint: true } },
+  {
+    name: "get_order",
+    description: "One order.\nMore.",
+    inputSchema,
+    annotations: { readOnlyHint: true },
+  },
   { name: "find_orders", inputSchema: {} },
 ];
 
 test("the list shows each tool's arguments", () => {
-  expect(describeTools(tools)).toBe("get_order(id: string, since?)  read-only\n  One order.\nfind_orders()");
+  expect(describeTools(tools)).toBe(
+    "get_order(id: string, since?)  read-only\n  One order.\nfind_orders()",
+  );
 });
 
 test.each([

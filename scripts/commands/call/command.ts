@@ -11,7 +11,13 @@ import { isRounded, markNumbers } from "#lib/wire/exact-numbers";
 import { Fields } from "#lib/wire/json-rpc";
 import { seconds } from "../shared/options.ts";
 import { serverFailed } from "../shared/server-failed.ts";
-import { readTarget, splitWords, TARGET_USAGE, type TargetOptions, withTarget } from "../shared/target.ts";
+import {
+  readTarget,
+  splitWords,
+  TARGET_USAGE,
+  type TargetOptions,
+  withTarget,
+} from "../shared/target.ts";
 import { answerQuestions } from "./questions.ts";
 import { describeTools, noSuchTool } from "./tools.ts";
 
@@ -31,7 +37,8 @@ export const command = withTarget(new Command("call"))
 async function call(words: string[], options: Options): Promise<void> {
   const [[name, json = "{}", extra], server] = splitWords(words);
   const target = readTarget(server, options);
-  if (extra !== undefined) throw new UsageError("Give the arguments as one JSON object, in quotes.");
+  if (extra !== undefined)
+    throw new UsageError("Give the arguments as one JSON object, in quotes.");
   const args = readArguments(json);
   const timeout = options.timeout * 1000;
 

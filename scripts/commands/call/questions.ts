@@ -6,7 +6,8 @@ import type { Prompt } from "#lib/patterns/fill-form";
 import { printable } from "#lib/patterns/text";
 
 export function answerQuestions(client: Client): void {
-  if (process.stdin.isTTY && process.stderr.isTTY) return passFormsToUser(client, "MCP", promptOnTerminal);
+  if (process.stdin.isTTY && process.stderr.isTTY)
+    return passFormsToUser(client, "MCP", promptOnTerminal);
 
   client.setRequestHandler("elicitation/create", ({ params }) => {
     console.error(printable(`The server asks: ${params.message}`));

@@ -10,7 +10,10 @@ export function describeTools(tools: Tool[]): string {
 }
 
 export function noSuchTool(typed: string, tools: Tool[]): UsageError {
-  const nearest = nearestName(typed, tools.map(({ name }) => name));
+  const nearest = nearestName(
+    typed,
+    tools.map(({ name }) => name),
+  );
   const advice = nearest === undefined ? "The server lists no tools." : `Did you mean ${nearest}?`;
   return new UsageError(printable(`There is no tool named "${shorten(typed, 80)}". ${advice}`));
 }
