@@ -83,7 +83,7 @@ test.each([
   [404, "/admin", {}],
   [200, "/mcp", { Origin: "http://localhost:5173" }],
 ])("%i for %s with %j", async (status, path, headers) => {
-  const fetch = vi.fn(() => new Response("ok"));
+  const fetch = vi.fn<() => Response>(() => new Response("ok"));
   await using relay = await behindRelay({ fetch });
   const [response] = await once(request(relay.url, { path, headers }).end(), "response");
   expect([response.statusCode, fetch.mock.calls.length]).toEqual([status, status === 200 ? 1 : 0]);
