@@ -3,10 +3,11 @@ import type { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport, type McpServer } from "@modelcontextprotocol/server";
 import { connect } from "#lib/connect";
 import { textOf } from "#lib/patterns/results";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { buildServer } from "./servers/cart-server.ts";
 import { Cart } from "./servers/carts.ts";
 import { counting, newStore, type Store } from "./servers/store.ts";
-import { connectTo, step } from "./testing/client.ts";
+import { step } from "./testing/client.ts";
 
 let built = 0;
 
@@ -32,16 +33,16 @@ await withOwnStore().connect(far);
 await using linked = await connect(near);
 await createThenAdd("A store in each server, on a linked pair", linked);
 
-await using forgetful = await connectTo(withOwnStore);
+await using forgetful = await connectTestClient(withOwnStore);
 await createThenAdd("A store in each server, through handler.fetch", forgetful);
 
 const store = newStore(counting());
-await using sound = await connectTo(() => build(store));
+await using sound = await connectTestClient(() => build(store));
 await createThenAdd("One store outside the servers, through handler.fetch", sound);
 
 // The tempting fix: build one server, and hand it out for every request.
 const onlyServer = withOwnStore();
-await using shared = await connectTo(() => onlyServer);
+await using shared = await connectTestClient(() => onlyServer);
 await createThenAdd("One server for all requests, through handler.fetch", shared);
 
 const calls = await Promise.allSettled([step(shared, "create_cart"), step(shared, "create_cart")]);

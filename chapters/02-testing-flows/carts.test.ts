@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { buildServer } from "./servers/cart-server.ts";
 import { addItem, Cart } from "./servers/carts.ts";
 import { newStore } from "./servers/store.ts";
-import { connectTo, step } from "./testing/client.ts";
+import { step } from "./testing/client.ts";
 
 // Each test gets a store of its own, so that none depends on another.
 function connect() {
   const store = newStore();
-  return connectTo(() => buildServer(store));
+  return connectTestClient(() => buildServer(store));
 }
 
 test("unit: addItem totals in whole cents", () => {

@@ -1,11 +1,12 @@
 // Lists the tools, then fills a cart and checks it out. Each step takes its id from the last result.
+import { connectTestClient } from "#lib/patterns/test-client";
 import { buildServer } from "./servers/cart-server.ts";
 import { Cart, Order } from "./servers/carts.ts";
 import { counting, newStore } from "./servers/store.ts";
-import { connectTo, step } from "./testing/client.ts";
+import { step } from "./testing/client.ts";
 
 const store = newStore(counting());
-await using client = await connectTo(() => buildServer(store));
+await using client = await connectTestClient(() => buildServer(store));
 console.log(`revision: ${client.getNegotiatedProtocolVersion()}`);
 
 const { tools } = await client.listTools();

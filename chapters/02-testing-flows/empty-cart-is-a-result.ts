@@ -1,10 +1,10 @@
 // A tool that fails returns a result with isError. Only a protocol error makes the client throw.
 import { z } from "zod";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { messageOf } from "#lib/patterns/text";
 import { buildV1Server } from "./servers/cart-server-v1.ts";
 import { buildServer } from "./servers/cart-server.ts";
 import { newStore } from "./servers/store.ts";
-import { connectTo } from "./testing/client.ts";
 import { connectV1 } from "./testing/linked-pair.ts";
 
 const Result = z.object({
@@ -28,7 +28,7 @@ async function show(label: string, call: Promise<unknown>): Promise<void> {
 
 const store = newStore();
 store.carts.set("cart-1", []);
-await using v2 = await connectTo(() => buildServer(store));
+await using v2 = await connectTestClient(() => buildServer(store));
 await using v1 = await connectV1(buildV1Server(store));
 
 const mistakes = {

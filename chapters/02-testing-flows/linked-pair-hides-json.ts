@@ -3,7 +3,8 @@ import { inspect } from "node:util";
 import type { Client } from "@modelcontextprotocol/client";
 import { InMemoryTransport, McpServer } from "@modelcontextprotocol/server";
 import { connect } from "#lib/connect";
-import { connectTo, step } from "./testing/client.ts";
+import { connectTestClient } from "#lib/patterns/test-client";
+import { step } from "./testing/client.ts";
 
 function buildServer(skus: string[]): McpServer {
   const server = new McpServer({ name: "shop-carts", version: "0.1.0" });
@@ -31,5 +32,5 @@ await using linked = await connect(near);
 await report("Linked pair", linked);
 
 const skus: string[] = [];
-await using fetched = await connectTo(() => buildServer(skus));
+await using fetched = await connectTestClient(() => buildServer(skus));
 await report("handler.fetch", fetched);

@@ -1,12 +1,13 @@
 import { expect, test } from "vitest";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { buildServer } from "./servers/cart-server.ts";
 import { SavedNote } from "./servers/notes.ts";
 import { newStore } from "./servers/store.ts";
-import { connectTo, step } from "./testing/client.ts";
+import { step } from "./testing/client.ts";
 
 test("flow: a note reads back as it was written", async () => {
   const store = newStore();
-  await using client = await connectTo(() => buildServer(store));
+  await using client = await connectTestClient(() => buildServer(store));
 
   const text = "Für Zoë:\nwrap the jar twice.";
   const { uri } = SavedNote.parse(await step(client, "save_note", { text }));

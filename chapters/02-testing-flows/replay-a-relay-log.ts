@@ -1,20 +1,18 @@
 // Replays a relay's log as a regression test, and catches a changed price. A log whose arguments
 // were redacted is refused.
+import { connectTestClient } from "#lib/patterns/test-client";
 import { messageOf } from "#lib/patterns/text";
 import { buildServer } from "./servers/cart-server.ts";
 import { counting, newStore, type Store } from "./servers/store.ts";
-import { connectTo } from "./testing/client.ts";
 import { loggedCalls } from "./testing/logged-calls.ts";
 import { replay } from "./testing/replay.ts";
-
-const ID_FIELDS = ["cart_id", "order_id", "note_id"];
 
 const calls = loggedCalls(new URL("logs/gift-order.jsonl", import.meta.url));
 for (const { label, call } of calls) console.log(`${label}: ${JSON.stringify(call.params)}`);
 
 async function replayOn(title: string, store: Store): Promise<void> {
-  await using client = await connectTo(() => buildServer(store));
-  const changes = await replay(client, calls, ID_FIELDS);
+  await using client = await connectTestClient(() => buildServer(store));
+  const changes = await replay(client, calls);
   console.log(`\n${title}\n  changes: ${changes.length}`);
   for (const change of changes) console.log(`  ${change}`);
 }

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
 import { textOf } from "#lib/patterns/results";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { messageOf } from "#lib/patterns/text";
 import { addItem, buildServer, createCart } from "./servers/mismatched-ids.ts";
-import { connectTo } from "./testing/client.ts";
 
 async function test(name: string, body: () => void | Promise<void>): Promise<void> {
   try {
@@ -25,7 +25,7 @@ await test("unit, addItem", () => {
 
 await test("flow, create_cart then add_item", async () => {
   const carts = {};
-  await using client = await connectTo(() => buildServer(carts));
+  await using client = await connectTestClient(() => buildServer(carts));
 
   const created = await client.callTool({ name: "create_cart" });
   const { cart_id } = z.object({ cart_id: z.unknown() }).parse(created.structuredContent);

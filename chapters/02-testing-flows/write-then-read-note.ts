@@ -1,12 +1,13 @@
 // Writes a note through a tool, and reads it back through the resource template note://{id}.
 import { ProtocolError } from "@modelcontextprotocol/client";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { buildServer } from "./servers/cart-server.ts";
 import { SavedNote } from "./servers/notes.ts";
 import { counting, newStore } from "./servers/store.ts";
-import { connectTo, step } from "./testing/client.ts";
+import { step } from "./testing/client.ts";
 
 const store = newStore(counting());
-await using client = await connectTo(() => buildServer(store));
+await using client = await connectTestClient(() => buildServer(store));
 
 const { resourceTemplates } = await client.listResourceTemplates();
 console.log(`templates: ${resourceTemplates.map(({ uriTemplate }) => uriTemplate).join(", ")}`);

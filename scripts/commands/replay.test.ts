@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { tsCommand } from "#lib/launch";
 import { scratchFolder } from "#lib/scratch";
+import { readText } from "#lib/system/read-text";
 import { connectTarget } from "#lib/wire/connect-target";
 import { inWorkbook } from "../workbook/paths.ts";
 import { finished } from "../workbook/testing/processes.ts";
@@ -43,4 +45,16 @@ skipped  call 2, echo: its arguments were redacted
 `,
     stderr: "Nothing was compared.\n",
   });
+});
+
+test("chapter 2 shows what the command prints for its log", async () => {
+  const chapter = "chapters/02-testing-flows";
+  const [log, server] = [`${chapter}/logs/gift-order.jsonl`, `${chapter}/servers/stdio.ts`];
+  const { command, args } = tsCommand(inWorkbook(server));
+  const { code, stdout } = await replay(inWorkbook(log), "--writes", "--", command, ...args);
+
+  const lesson = readText(inWorkbook(chapter, "README.md"));
+  expect(lesson).toContain(`replay ${log} --writes -- npx tsx ${server}\n`);
+  expect(lesson).toContain(`\`\`\`text\n${stdout}\`\`\``);
+  expect(code).toBe(0);
 });

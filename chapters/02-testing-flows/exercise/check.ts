@@ -1,7 +1,7 @@
 import { importFunction, need } from "#lib/exercise";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { messageOf } from "#lib/patterns/text";
 import { type Bug, giftCards } from "../servers/gift-cards.ts";
-import { connectTo } from "../testing/client.ts";
 
 const COMPLAINTS: [Bug, string][] = [
   ["forgets earlier spending", "I keep paying with my card, and it never runs out."],
@@ -16,13 +16,15 @@ export async function check(file: string): Promise<void> {
 
   /** Why the reader's test failed, or undefined if it passed. */
   async function failureOn(bug?: Bug): Promise<string | undefined> {
-    await using client = await connectTo(giftCards(bug));
+    await using client = await connectTestClient(giftCards(bug));
+    let returned: unknown;
     try {
-      await testGiftCards(client);
-      return undefined;
+      returned = await testGiftCards(client);
     } catch (error) {
       return messageOf(error);
     }
+    need(!bug || returned !== false, "Your test returned false. A test fails only by throwing.");
+    return undefined;
   }
 
   const falseAlarm = await failureOn();
@@ -35,4 +37,12 @@ export async function check(file: string): Promise<void> {
         `A customer of that server writes: "${complaint}"`,
     );
   }
+
+  // A test that fails on every server but its first has caught nothing.
+  const laterAlarm = await failureOn();
+  need(
+    laterAlarm === undefined,
+    `Your test passed once on a server with no bug, and then failed on another: ${laterAlarm}. ` +
+      "Each server is new, so keep no card or count outside testGiftCards.",
+  );
 }

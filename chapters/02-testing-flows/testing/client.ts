@@ -1,22 +1,7 @@
-// The two helpers that a flow test needs.
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { createMcpHandler, type McpServerFactory } from "@modelcontextprotocol/server";
-import { closing } from "#lib/patterns/closing";
+import type { Client } from "@modelcontextprotocol/client";
 
-/** Connects a real client to your server's HTTP handler. No socket is opened. */
-export async function connectTo(factory: McpServerFactory): Promise<Client & AsyncDisposable> {
-  const handler = createMcpHandler(factory);
-  const transport = new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), {
-    fetch: (url, init) => handler.fetch(new Request(url, init)),
-  });
-  const client = new Client(
-    { name: "flow-test", version: "0.1.0" },
-    // With "auto", a server that had lost this revision would fall back, and pass.
-    { versionNegotiation: { mode: { pin: "2026-07-28" } } },
-  );
-  await client.connect(transport);
-  return closing(client);
-}
+// Tests that were written for an earlier release know the pattern by this name.
+export { connectTestClient as connectTo } from "#lib/patterns/test-client";
 
 /** A step that must work. It returns the structured result, or throws in the tool's own words. */
 export async function step(

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { connectStdio } from "#lib/connect-stdio";
 import { tsCommand } from "#lib/launch";
+import { connectTestClient } from "#lib/patterns/test-client";
 import { scratchFolder } from "#lib/scratch";
 import { throughRelay } from "#lib/wire/through-relay";
 import { buildServer } from "../servers/cart-server.ts";
 import { newStore } from "../servers/store.ts";
-import { connectTo, step } from "./client.ts";
+import { step } from "./client.ts";
 import { IdMap } from "./id-map.ts";
 import { loggedCalls } from "./logged-calls.ts";
 import { replay } from "./replay.ts";
@@ -23,7 +24,7 @@ async function callsIn(text) {
 
 async function changesFor(calls, factory = buildServer, idFields = ID_FIELDS) {
   const store = newStore();
-  await using client = await connectTo(() => factory(store));
+  await using client = await connectTestClient(() => factory(store));
   return await replay(client, calls, idFields);
 }
 
