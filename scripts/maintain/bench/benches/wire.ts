@@ -8,7 +8,7 @@ import { scratchFolder } from "#lib/scratch";
 import { readLog } from "#lib/wire/log";
 import { printTrace } from "#lib/wire/print-trace";
 import { throughRelay } from "#lib/wire/through-relay";
-import { type Figure, FLAT, median, peakMb, race, secondsFor } from "../figure.ts";
+import { type Figure, FLAT, median, peakMb, ratioOf, secondsFor, timeRounds } from "../figure.ts";
 
 const ANSWER_EACH_LINE = `require("readline").createInterface(process.stdin).on("line", (line) => {
   const { id, params } = JSON.parse(line);
@@ -23,14 +23,14 @@ export async function bench(): Promise<Figure[]> {
   const direct = await converse(server, 10_000);
   const short = await converse(throughRelay(shortLog, server), 10_000);
   const long = await converse(throughRelay(longLog, server), 100_000);
-  const [traceShort = NaN, traceLong = NaN] = await race(
+  const [traceShort, traceLong] = await timeRounds(
     3,
     [shortLog, longLog].map((log) => () => printTrace(readLog(log))),
   );
   return [
     { label: "relay adds to the median round trip, ms", value: short.ms - direct.ms, atMost: 1 },
     { label: "relay's memory, 100,000 / 10,000 messages", value: long.mb / short.mb, atMost: FLAT },
-    { label: "trace's time, 100,000 / 10,000 messages", value: traceLong / traceShort, atMost: 15 },
+    { label: "trace's time, 100,000 / 10,000 messages", ...ratioOf(traceLong, traceShort), atMost: 15 },
   ];
 }
 

@@ -1,0 +1,32 @@
+// `call` beside the Inspector's command line, for the same call to the finished server.
+import { type Finished, lastWords, runProgram } from "#lib/system/run-program";
+import { runInspector } from "../../interop/inspector.ts";
+import { SERVE, serveOverHttp } from "../../interop/served.ts";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { type Figure, ratioOf, timeRounds } from "../figure.ts";
+
+const CALL = [inWorkbook("scripts", "bin.js"), "call", "get_order_status", '{"order_id":"O-2476"}'];
+const INSPECTOR_CALL =
+  "--protocol-era modern --method tools/call --tool-name get_order_status --tool-arg order_id=O-2476";
+
+export async function bench(): Promise<Figure[]> {
+  using http = await serveOverHttp();
+  const serve = [SERVE.command, ...SERVE.args];
+  return [
+    await compare("stdio", ["--", ...serve], serve),
+    await compare("HTTP", ["--url", http.url], [http.url]),
+  ];
+}
+
+async function compare(transport: string, ours: string[], theirs: string[]): Promise<Figure> {
+  const [call, inspector] = await timeRounds(5, [
+    () => runProgram(process.execPath, [...CALL, ...ours]).then(mustHaveAnswered),
+    () => runInspector(["--cli", ...theirs, ...INSPECTOR_CALL.split(" ")]).then(mustHaveAnswered),
+  ]);
+  return { label: `call / the Inspector's command line, ${transport}`, ...ratioOf(call, inspector), atMost: 1 };
+}
+
+/** The time of a failure would mean nothing. */
+function mustHaveAnswered(run: Finished): void {
+  if (run.failure || !run.stdout.includes("PX99028188")) throw new Error(lastWords(run));
+}
