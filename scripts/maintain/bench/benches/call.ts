@@ -23,7 +23,11 @@ async function compare(transport: string, ours: string[], theirs: string[]): Pro
     () => runProgram(process.execPath, [...CALL, ...ours]).then(mustHaveAnswered),
     () => runInspector(["--cli", ...theirs, ...INSPECTOR_CALL.split(" ")]).then(mustHaveAnswered),
   ]);
-  return { label: `call / the Inspector's command line, ${transport}`, ...ratioOf(call, inspector), atMost: 1 };
+  return {
+    label: `call / the Inspector's command line, ${transport}`,
+    ...ratioOf(call, inspector),
+    atMost: 1,
+  };
 }
 
 /** The time of a failure would mean nothing. */

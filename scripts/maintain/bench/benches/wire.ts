@@ -30,7 +30,11 @@ export async function bench(): Promise<Figure[]> {
   return [
     { label: "relay adds to the median round trip, ms", value: short.ms - direct.ms, atMost: 1 },
     { label: "relay's memory, 100,000 / 10,000 messages", value: long.mb / short.mb, atMost: FLAT },
-    { label: "trace's time, 100,000 / 10,000 messages", ...ratioOf(traceLong, traceShort), atMost: 15 },
+    {
+      label: "trace's time, 100,000 / 10,000 messages",
+      ...ratioOf(traceLong, traceShort),
+      atMost: 15,
+    },
   ];
 }
 
