@@ -12,7 +12,7 @@ import { readSettings, type Settings } from "./settings.ts";
 async function serveOnStdio(settings: Settings): Promise<void> {
   const services = await createServices(settings);
   serveStdio(() => buildServer(services), { onerror: logError });
-  process.stdin.on("close", services.close);
+  process.stdin.on("end", services.close);
 }
 
 async function serveOverHttp(settings: Settings, port: string): Promise<void> {

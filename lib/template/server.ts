@@ -7,12 +7,14 @@ import { RESOURCES, TOOLS } from "./catalog.ts";
 import { INSTRUCTIONS } from "./instructions.ts";
 import type { Services, Tooling } from "./services.ts";
 
-export function buildServer(services: Services, caller = "anonymous"): McpServer {
-  const state = confirmationState(services.stateKey, caller);
+/** `caller` is the subject of a verified token. With no token check, all callers count as one. */
+export function buildServer(services: Services, caller?: string): McpServer {
+  const state = confirmationState(services.stateKey, caller ?? "anyone");
   const server = new McpServer(ABOUT, { instructions: INSTRUCTIONS, requestState: state });
-  limitRate(server, () => services.rateLimiter(caller));
+  limitRate(server, () => services.rateLimiter(caller ?? "anyone"));
 
-  const tooling: Tooling = { ...services, state };
+  // With its name on each request, no caller can take all of the slots at the API.
+  const tooling: Tooling = { ...services, state, api: (sent) => services.api({ ...sent, caller }) };
   for (const { register } of TOOLS) register(server, tooling);
   for (const register of RESOURCES) register(server, tooling);
   return server;

@@ -1,5 +1,4 @@
 // What outlives a request. Over HTTP a server object serves one request, so these live outside it.
-import { randomBytes } from "node:crypto";
 import type { RequestStateCodec } from "@modelcontextprotocol/server";
 import { type Claims, claimsInMemory } from "../patterns/act-once.ts";
 import { createRateLimiter } from "../patterns/rate-limit.ts";
@@ -24,7 +23,10 @@ export type Tooling = Services & { state: RequestStateCodec };
 export async function createServices(settings: Settings): Promise<Services> {
   const { REDIS_URL, STATE_KEY, CALLS_PER_MINUTE } = settings;
   const limit = { burst: CALLS_PER_MINUTE, perSecond: CALLS_PER_MINUTE / 60 };
-  const own = { api: createApi(settings), stateKey: STATE_KEY ?? randomBytes(32) };
+  const own = {
+    api: createApi(settings),
+    stateKey: STATE_KEY ?? crypto.getRandomValues(new Uint8Array(32)),
+  };
   if (!REDIS_URL) {
     return { ...own, claims: claimsInMemory(), rateLimiter: createRateLimiter(limit), close() {} };
   }

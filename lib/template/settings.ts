@@ -4,9 +4,11 @@ import { readTokenSettings, type TokenSettings } from "../patterns/token-setting
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1", "[::1]"];
 
-const address = z.url({ protocol: /^https?$/, error: "must be an http or https address" });
+const address = z
+  .url({ protocol: /^https?$/, error: "must be an http or https address" })
+  .regex(/^(?!\w+:\/\/[^/]*@)[^?#]*$/, "must have no password and no query");
 const count = z.coerce.number("must be a number").int("must be whole").positive("must be above 0");
-const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const list = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
 
 const Environment = z.object({
   API_URL: address,
@@ -41,18 +43,18 @@ export function readSettings(env: Record<string, string | undefined>): Settings 
   if (STATE_KEY && !REDIS_URL) throw new Error("STATE_KEY needs REDIS_URL");
 
   // A proxy makes a server public too, even if the server binds only 127.0.0.1.
-  const open = [settings.BIND_ADDRESS, ...hostsOf(settings)].find((at) => !LOOPBACK.includes(at));
-  if (open && !OAUTH_ISSUER && !settings.ALLOW_NO_TOKEN) {
-    const fix = "Set OAUTH_ISSUER, or if something else checks callers, ALLOW_NO_TOKEN=true";
-    throw new Error(`anyone who reaches ${open} could use the API's key. ${fix}`);
+  const { BIND_ADDRESS, ALLOWED_HOSTS, ALLOW_NO_TOKEN } = settings;
+  const hosts = { BIND_ADDRESS: [BIND_ADDRESS], ALLOWED_HOSTS, PUBLIC_URL: hostsOf(settings) };
+  for (const [setting, names] of Object.entries(hosts)) {
+    if (OAUTH_ISSUER || ALLOW_NO_TOKEN || names.every((name) => LOOPBACK.includes(name))) continue;
+    throw new Error(`${setting} lets others in, so set OAUTH_ISSUER, or ALLOW_NO_TOKEN=true`);
   }
   return { ...settings, tokens: readTokenSettings(env) };
 }
 
 /** The names that a request's `Host` and `Origin` may have. */
 export function hostsOf({ PUBLIC_URL, ALLOWED_HOSTS }: z.infer<typeof Environment>): string[] {
-  const others = ALLOWED_HOSTS.map((name) => name.toLowerCase());
-  return [...(PUBLIC_URL ? [PUBLIC_URL.hostname] : LOOPBACK), ...others];
+  return [...(PUBLIC_URL ? [PUBLIC_URL.hostname] : LOOPBACK), ...ALLOWED_HOSTS];
 }
 
 /** For `catch`, when what a setting names turns out not to work. */

@@ -21,8 +21,8 @@ export function serveOverHttp(): Promise<Served> {
 }
 
 /** Starts a program, and waits until it has printed its endpoint on stderr. */
-export async function startHttpServer({ command, args }: Launch): Promise<Served> {
-  const child = spawnTree(command, args, { stdio: ["ignore", "ignore", "pipe"] });
+export async function startHttpServer({ command, args, env }: Launch): Promise<Served> {
+  const child = spawnTree(command, args, { env, stdio: ["ignore", "ignore", "pipe"] });
   let stderr = "";
   let timer: NodeJS.Timeout | undefined;
   try {

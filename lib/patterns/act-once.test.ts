@@ -1,0 +1,61 @@
+import { beforeEach, expect, test, vi } from "vitest";
+import { z } from "zod";
+import { actOnce, CLAIM_SECONDS, claimsInMemory } from "./act-once.ts";
+import { ToolError } from "./mask-errors.ts";
+
+const Made = z.object({ id: z.number() });
+const down = () => Promise.reject(new Error("10.0.0.7 is down"));
+
+beforeEach(() => void vi.spyOn(console, "error").mockImplementation(() => {}));
+
+test("of 50 calls at once one writes, and later calls get its result", async () => {
+  const claims = claimsInMemory();
+  const write = vi.fn(async () => ({ id: 7, secret: "kept out" }));
+  const calls = Array.from({ length: 50 }, () => actOnce(claims, "a", Made, write));
+  const [first, ...others] = await Promise.allSettled(calls);
+
+  expect(first).toEqual({ status: "fulfilled", value: { id: 7 } });
+  for (const other of others) expect(other.reason.message).toMatch("used already");
+  expect(await actOnce(claims, "a", Made, write)).toEqual({ id: 7 });
+  expect(await claims.claim("a")).toBe('{"id":7}');
+  expect(write).toHaveBeenCalledTimes(1);
+
+  await actOnce(claims, "b", Made, write);
+  expect(write).toHaveBeenCalledTimes(2);
+});
+
+test.each([
+  ["is lost", down, "may have been made"],
+  ["has the wrong shape", async () => ({}), "may have been made"],
+  ["is a refusal", () => Promise.reject(new ToolError("No such project.")), "No such project."],
+])("when the answer %s, the claim is kept", async (_name, answer, advice) => {
+  const [claims, write] = [claimsInMemory(), vi.fn(answer)];
+  await expect(actOnce(claims, "a", Made, write)).rejects.toThrow(advice);
+  await expect(actOnce(claims, "a", Made, write)).rejects.toThrow("used already");
+  expect(write).toHaveBeenCalledTimes(1);
+});
+
+test("nothing is written without a claim, and a write is reported though it is not saved", async () => {
+  const write = vi.fn(async () => ({ id: 7 }));
+  const unclaimed = actOnce({ ...claimsInMemory(), claim: down }, "a", Made, write);
+  await expect(unclaimed).rejects.toThrow(/^Nothing was sent/);
+  expect(write).not.toHaveBeenCalled();
+  expect(await actOnce({ ...claimsInMemory(), save: down }, "a", Made, write)).toEqual({ id: 7 });
+});
+
+test.each([null, "", 0])("a result of %j is given again", async (result) => {
+  const claims = claimsInMemory();
+  const schema = z.literal(result);
+  expect(await actOnce(claims, "a", schema, async () => result)).toBe(result);
+  expect(await actOnce(claims, "a", schema, down)).toBe(result);
+});
+
+test("a claim is forgotten when its time is up, and not before", async () => {
+  let now = 0;
+  const claims = claimsInMemory(() => now);
+  await claims.claim("a");
+  now = CLAIM_SECONDS * 1000 - 1;
+  expect(await claims.claim("a")).toBe("");
+  now++;
+  expect(await claims.claim("a")).toBeNull();
+});

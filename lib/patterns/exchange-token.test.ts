@@ -1,0 +1,70 @@
+// `npm run interop -- production` runs the exchange against Keycloak.
+import { expect, onTestFinished, test, vi } from "vitest";
+import { serveOnLoopback } from "../loopback.ts";
+import { createTokenExchange } from "./exchange-token.ts";
+
+const CLIENT = { clientId: "mcp:server", clientSecret: "p@ss wörd", audience: "api" };
+
+async function issuerThat(answer) {
+  const requests = [];
+  const server = await serveOnLoopback({
+    async fetch(request) {
+      const form = Object.fromEntries(new URLSearchParams(await request.text()));
+      requests.push({ login: request.headers.get("Authorization"), form });
+      return answer(form);
+    },
+  });
+  onTestFinished(() => server.close());
+  const tokenUrl = `${server.url}/token`;
+  return { requests, tokenUrl, exchange: createTokenExchange({ tokenUrl, ...CLIENT }) };
+}
+
+const issue = (more) => (form) =>
+  Response.json({ access_token: `${form.subject_token}!`, ...more });
+
+test("sends the request of RFC 8693, with the client's login encoded as RFC 6749 says", async () => {
+  const { exchange, requests } = await issuerThat(issue({}));
+  expect(await exchange("maya")).toBe("maya!");
+  expect(requests).toEqual([
+    {
+      login: `Basic ${btoa("mcp%3Aserver:p%40ss%20w%C3%B6rd")}`,
+      form: {
+        grant_type: "urn:ietf:params:oauth:grant-type:token-exchange",
+        subject_token: "maya",
+        subject_token_type: "urn:ietf:params:oauth:token-type:access_token",
+        requested_token_type: "urn:ietf:params:oauth:token-type:access_token",
+        audience: "api",
+      },
+    },
+  ]);
+});
+
+test("keeps a token for the one that it was traded for, until shortly before it expires", async () => {
+  const { exchange, requests } = await issuerThat(issue({ expires_in: 300 }));
+  const tokens = [await exchange("maya"), await exchange("bram"), await exchange("maya")];
+  expect([tokens, requests.length]).toEqual([["maya!", "bram!", "maya!"], 2]);
+
+  vi.setSystemTime(Date.now() + 271_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await exchange("maya");
+  expect(requests).toHaveLength(3);
+});
+
+test("a refusal names its code, quotes no token, and is not kept", async () => {
+  const refusal = { error: "invalid_request", error_description: "maya is no good" };
+  const { exchange, requests } = await issuerThat(() => Response.json(refusal, { status: 400 }));
+  await expect(exchange("maya")).rejects.toThrow(/refused: invalid_request$/);
+  await expect(exchange("maya")).rejects.toThrow();
+  expect(requests).toHaveLength(2);
+});
+
+test("takes the token through no redirect, and over plain HTTP only to this machine", async () => {
+  const elsewhere = await issuerThat(issue({}));
+  const { exchange } = await issuerThat(() => Response.redirect(elsewhere.tokenUrl, 307));
+  await expect(exchange("maya")).rejects.toThrow("status 307");
+  expect(elsewhere.requests).toEqual([]);
+
+  for (const tokenUrl of ["http://login.example/token", "http://localhost.example/token"]) {
+    expect(() => createTokenExchange({ tokenUrl, ...CLIENT })).toThrow("must use HTTPS");
+  }
+});

@@ -1,0 +1,24 @@
+// These need no service. `npm run interop -- valkey` runs the pattern against a real one.
+import { createServer } from "node:net";
+import { createClient } from "redis";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { bind } from "./bind.ts";
+import { claimsInRedis, connectToRedis, rateLimiterInRedis } from "./redis.ts";
+
+test("a first connection that fails is an error, and is not tried for ever", async () => {
+  const server = createServer((socket) => socket.destroy());
+  onTestFinished(() => void server.close());
+  const url = (await bind(server, 0, "127.0.0.1")).replace("http", "redis");
+  await expect(connectToRedis(url)).rejects.toThrow();
+});
+
+test("with no connection, a claim fails and a replica counts calls alone", async () => {
+  const log = vi.spyOn(console, "error").mockImplementation(() => {});
+  const neverConnected = createClient();
+  await expect(claimsInRedis(neverConnected, "p").claim("a")).rejects.toThrow("closed");
+
+  const takeOne = rateLimiterInRedis(neverConnected, "p", { burst: 2, perSecond: 0.001 });
+  const waits = [await takeOne("a"), await takeOne("a"), await takeOne("a"), await takeOne("b")];
+  expect(waits.map((wait) => wait > 0)).toEqual([false, false, true, false]);
+  expect(log).toHaveBeenCalledWith(expect.stringContaining("without Redis"));
+});

@@ -1,0 +1,84 @@
+import { mkdirSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { scratchFolder } from "#lib/scratch";
+import { readText } from "#lib/system/read-text";
+import { readSettings } from "#lib/template/settings";
+import { importsOf, versionOf } from "../../workbook/packages.ts";
+import { inWorkbook } from "../../workbook/paths.ts";
+import { completeProject, templateFiles } from "./project.ts";
+import { projectName, writeProject } from "./write-project.ts";
+
+const files = completeProject("acme", templateFiles("acme"));
+
+test("there are under 500 lines of code to read, besides the tests and the patterns", () => {
+  const code = [...files].filter(([path]) => /^(?!patterns\/).*(?<!\.test)\.[tj]s$/.test(path));
+  const lines =
+    code
+      .map(([, text]) => text)
+      .join("")
+      .split("\n").length - 1;
+  expect(code.length).toBeGreaterThan(10);
+  expect(lines).toBeLessThan(500);
+});
+
+test("the patterns are copied as they are, and only those that the project imports", () => {
+  const patterns = [...files].filter(([path]) => path.startsWith("patterns/"));
+  for (const [path, text] of patterns) expect(text).toBe(readText(inWorkbook("lib", path)));
+  expect(files.has("patterns/act-once.ts")).toBe(true);
+  expect(files.has("patterns/host-loop.ts")).toBe(false);
+});
+
+test("the project has its own name, and no tie to the workbook", () => {
+  const tied = [...files].filter(([, text]) => /#lib|workbook|fernhill|my-server/i.test(text));
+  expect(tied.map(([path]) => path)).toEqual([]);
+  expect([...files.keys()]).toEqual(expect.arrayContaining([".gitignore", ".dockerignore"]));
+});
+
+test("each package that is imported has the workbook's version", () => {
+  const { dependencies, devDependencies } = JSON.parse(files.get("package.json")!);
+  const code = [...files].filter(([path]) => /\.[tj]s$/.test(path));
+  for (const name of code.flatMap(([, text]) => importsOf(text).packages)) {
+    expect(dependencies[name] ?? devDependencies[name]).toBe(versionOf(name));
+  }
+  expect(Object.keys(dependencies)).toContain("redis");
+  expect(Object.keys(dependencies)).not.toContain("@modelcontextprotocol/client");
+});
+
+test("the README has a row for each setting", () => {
+  const all = { PUBLIC_URL: "http://127.0.0.1/mcp", OAUTH_ISSUER: "http://127.0.0.1" };
+  const replica = { REDIS_URL: "redis://127.0.0.1", STATE_KEY: "k".repeat(32) };
+  const settings = readSettings({ API_URL: "http://127.0.0.1", API_KEY: "k", ...all, ...replica });
+  const names = Object.keys(settings).filter((name) => /^[A-Z_]+$/.test(name));
+  const rows = files.get("README.md")!.match(/(?<=^\| `)[A-Z_]+/gm);
+  const ofTokens = ["OAUTH_ALGORITHMS", "OAUTH_AUDIENCE", "OAUTH_TOKEN_MARK"];
+  expect(rows!.toSorted()).toEqual([...names, ...ofTokens].sort());
+});
+
+test.each([
+  ["a/My Café Server/", "my-cafe-server"],
+  ["_.x$&y", "x-y"],
+  ["日本語", "my-server"],
+])("the folder %s gives the name %s", (folder, name) => {
+  expect(projectName(folder)).toBe(name);
+});
+
+test("a folder with anything but .git in it is refused, and left as it was", async () => {
+  await using scratch = await scratchFolder();
+  mkdirSync(join(scratch.path, ".git"));
+  writeProject(scratch.path, new Map([[".env", "mine"]]));
+
+  expect(() => writeProject(scratch.path, files)).toThrow("the folder is not empty");
+  expect(() => writeProject(join(scratch.path, ".env"), files)).toThrow("a file is in the way");
+  expect(() => writeProject(join(scratch.path, ".env", "x"), files)).toThrow("in the way");
+  expect(readdirSync(scratch.path).sort()).toEqual([".env", ".git"]);
+  expect(readText(join(scratch.path, ".env"))).toBe("mine");
+});
+
+test("a write that fails half-way leaves nothing, and removes no folder that was there", async () => {
+  await using scratch = await scratchFolder();
+  const failing = new Map([...files, ["README.md/inside-a-file", ""]]);
+  expect(() => writeProject(join(scratch.path, "a", "b"), failing)).toThrow("Cannot write");
+  expect(() => writeProject(scratch.path, failing)).toThrow("Cannot write");
+  expect(readdirSync(scratch.path)).toEqual([]);
+});

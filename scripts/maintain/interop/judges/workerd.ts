@@ -1,0 +1,111 @@
+// Runs chapter 13's Worker on Cloudflare's workerd, in a new project, with the lesson's commands.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { copyFileSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { z } from "zod";
+import { CAN_ASK, connect } from "#lib/connect";
+import { closing } from "#lib/patterns/closing";
+import { textOf } from "#lib/patterns/results";
+import { confirmed, outcomeOf } from "#lib/round-trip";
+import { scratchFolder } from "#lib/scratch";
+import { parseJson } from "#lib/system/json-file";
+import { killTree, spawnTree } from "#lib/system/process-tree";
+import { readText } from "#lib/system/read-text";
+import { mustRun } from "#lib/system/run-program";
+import { serveStandIn } from "#lib/template/stand-in/serve";
+import { completeProject, templateFiles } from "../../../commands/new/project.ts";
+import { writeProject } from "../../../commands/new/write-project.ts";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { installPackage } from "../install.ts";
+import { blocksFor, commandsIn } from "../page-blocks.ts";
+import type { Served } from "../served.ts";
+import { listReadAndConfirm } from "../use-new-project.ts";
+
+const VERSION = "1.20261211.1";
+const CHAPTER = "chapters/13-your-own-server";
+const TITLE = "Sent fifty times";
+
+export async function judge(): Promise<void> {
+  const [bundle = [], serve = []] = blocksFor("workerd", `${CHAPTER}/README.md`).flatMap(
+    commandsIn,
+  );
+  assert.deepEqual(serve.slice(0, 2), ["npx", `workerd@${VERSION}`]);
+  await using scratch = await scratchFolder();
+  await buildWorker(scratch.path, bundle);
+
+  // Two processes stand for two copies of the Worker. They share only the state key.
+  const env = { ...(await serveStandIn()), STATE_KEY: crypto.randomUUID() };
+  using one = await startWorkerd(scratch.path, serve.slice(2), env);
+  using other = await startWorkerd(scratch.path, serve.slice(2), env);
+  const transportTo = ({ url }: Served): StreamableHTTPClientTransport =>
+    new StreamableHTTPClientTransport(new URL(url));
+
+  await using client = await connect(transportTo(one), CAN_ASK);
+  assert.equal(client.getNegotiatedProtocolVersion(), "2026-07-28");
+  await listReadAndConfirm(client);
+  console.log("  2026-07-28: lists, reads and confirms");
+
+  await using second = await connect(transportTo(other), CAN_ASK);
+  const yes = await confirmed(second, { name: "create_issue", arguments: { title: TITLE } });
+  const outcomes = await Promise.all(Array.from({ length: 50 }, () => outcomeOf(client, yes)));
+  for (const outcome of outcomes) assert.match(outcome, /"number":4|used already/);
+  assert.match(await outcomeOf(client, yes), /"number":4/);
+  const listed = textOf(await client.callTool({ name: "list_issues", arguments: {} }));
+  assert.equal(listed.split(TITLE).length - 1, 1, listed);
+  console.log("  a question from one copy, answered 50 times to another, makes one issue");
+
+  // More than the slots at the API, so that one request waits for another's.
+  const read = { name: "get_issue", arguments: { number: 2 } };
+  const reads = await Promise.all(Array.from({ length: 100 }, () => outcomeOf(client, read)));
+  for (const outcome of reads) assert.match(outcome, /Export drops/);
+  console.log("  100 reads at once are answered");
+
+  await using older = closing(new Client({ name: "older", version: "0.1.0" }, CAN_ASK));
+  await older.connect(transportTo(one));
+  assert.equal(older.getNegotiatedProtocolVersion(), "2025-11-25");
+  assert.match(textOf(await older.callTool(read)), /Export drops/);
+  const write = await older.callTool({ name: "create_issue", arguments: { title: "Unasked" } });
+  assert.equal(write.isError, true);
+  console.log("  2025-11-25: reads, and cannot write");
+}
+
+async function buildWorker(project: string, [command = "", ...args]: string[]): Promise<void> {
+  const worker = readText(inWorkbook(CHAPTER, "deploy", "worker.ts"))
+    .replaceAll(/from "#lib\/template\/(.+)"/g, 'from "./$1.ts"')
+    .replaceAll(/from "#lib\/patterns\/(.+)"/g, 'from "../patterns/$1.ts"');
+  const files = templateFiles("my-server").set("src/worker.ts", worker);
+  writeProject(project, completeProject("my-server", files));
+  copyFileSync(inWorkbook(CHAPTER, "deploy", "workerd.capnp"), join(project, "workerd.capnp"));
+  symlinkSync(inWorkbook("node_modules"), join(project, "node_modules"), "junction");
+  await mustRun(command, args, { cwd: project });
+}
+
+async function startWorkerd(cwd: string, args: string[], env: NodeJS.ProcessEnv): Promise<Served> {
+  const installed: unknown = createRequire(import.meta.url)(
+    await installPackage("workerd", VERSION),
+  );
+  const program = z.object({ default: z.string() }).parse(installed).default;
+  // It picks a free port, and reports it on stdout.
+  const anyPort = ["--socket-addr=http=127.0.0.1:0", "--control-fd=1"];
+  const child = spawnTree(program, [...args, ...anyPort], {
+    cwd,
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  try {
+    assert(child.stdout);
+    const lines = createInterface(child.stdout);
+    const signal = AbortSignal.timeout(120_000);
+    const [line] = await Promise.race([once(lines, "line", { signal }), once(lines, "close")]);
+    assert(typeof line === "string", "workerd did not start.");
+    const { port } = parseJson(line, z.object({ port: z.number() }), "workerd's report");
+    return { url: `http://127.0.0.1:${port}/mcp`, [Symbol.dispose]: () => killTree(child) };
+  } catch (error) {
+    killTree(child);
+    throw error;
+  }
+}

@@ -1,0 +1,93 @@
+// A project from `new` works with no workbook near it: chapter 13's commands, the Dockerfile's
+// steps, and the doctor.
+import assert from "node:assert/strict";
+import { cpSync, mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { z } from "zod";
+import { scratchFolder } from "#lib/scratch";
+import { parseJson } from "#lib/system/json-file";
+import { readText } from "#lib/system/read-text";
+import { mustRun, runProgram } from "#lib/system/run-program";
+import { serveStandIn } from "#lib/template/stand-in/serve";
+import { readIfPresent } from "../../workbook/contents.ts";
+import { splitPage } from "../../workbook/lessons/markers.ts";
+import { startHttpServer } from "../interop/served.ts";
+
+const LESSON = "chapters/13-your-own-server/README.md";
+
+/** `workbook` runs a command of the installed workbook. */
+export async function checkNewProject(
+  workbook: (...args: string[]) => Promise<unknown>,
+): Promise<void> {
+  await using scratch = await scratchFolder();
+  const project = join(scratch.path, "my café", "my-server");
+  await workbook("new", project);
+
+  const commands = splitPage(readIfPresent(LESSON) ?? "")
+    .filter(({ marker }) => marker?.kind === "release" && marker.argument === "new-project")
+    .flatMap(({ block = "" }) => (block.startsWith("npm ") ? [block] : []));
+  assert(commands.length > 0, "Chapter 13 has no commands to run in a new project.");
+  for (const command of [...commands, "npm run check"]) await run(command, project);
+
+  const env = await serveStandIn();
+  const variables = Object.entries(env).flatMap((entry) => ["--env", entry.join("=")]);
+  const built = join(project, "dist", "server.js");
+  await workbook("doctor", "--strict", ...variables, "--", process.execPath, built);
+
+  const image = await followDockerfile(project, scratch.path);
+  // With the image's own BIND_ADDRESS and no issuer, it must stop before it binds anything. The
+  // port is left out, so that not even a broken check would bind.
+  const wide = await runProgram(process.execPath, image.args.slice(0, 1), {
+    env: { ...env, ...image.env },
+  });
+  assert.match(wide.stderr, /cannot start: BIND_ADDRESS/);
+
+  const args = image.args.map((arg) => (arg === "3000" ? "0" : arg));
+  const onLoopback = { ...env, BIND_ADDRESS: "127.0.0.1" };
+  using server = await startHttpServer({ command: process.execPath, args, env: onLoopback });
+  assert.equal((await fetch(new URL("/health", server.url))).status, 200);
+  await workbook("doctor", "--strict", "--url", server.url);
+}
+
+function run(line: string, cwd: string): Promise<string> {
+  const [command = "", ...args] = line.split(" ");
+  return mustRun(command, args, { cwd, show: true, timeoutSeconds: 900 });
+}
+
+/** Does what each line says, with a folder for each stage's /app. Returns how to start the last. */
+async function followDockerfile(
+  project: string,
+  scratch: string,
+): Promise<{ args: string[]; env: Record<string, string> }> {
+  const ignored = readText(join(project, ".dockerignore")).split("\n");
+  const filter = (path: string): boolean => !ignored.includes(basename(path));
+  const env: Record<string, string> = {};
+  let stage = "";
+
+  for (const line of readText(join(project, "Dockerfile")).match(/^[A-Z].*/gm) ?? []) {
+    const [instruction = "", ...words] = line.split(" ");
+    if (instruction === "FROM") {
+      stage = join(scratch, words[2] ?? "image");
+      mkdirSync(stage);
+    } else if (instruction === "RUN") {
+      await run(words.join(" "), stage);
+    } else if (instruction === "COPY" && words[0]?.startsWith("--from=")) {
+      const [from = "", source = "", target = ""] = words;
+      const earlier = join(scratch, from.replace("--from=", ""));
+      cpSync(join(earlier, source.replace("/app/", "")), join(stage, target));
+    } else if (instruction === "COPY") {
+      for (const source of words.slice(0, -1)) {
+        cpSync(join(project, source), join(stage, source), { recursive: true, filter });
+      }
+    } else if (instruction === "ENV") {
+      Object.assign(env, Object.fromEntries(words.map((word) => word.split("="))));
+    } else if (instruction === "CMD") {
+      const Command = z.tuple([z.literal("node"), z.string()], z.string());
+      const [, script, ...args] = parseJson(words.join(" "), Command, "The Dockerfile's CMD");
+      return { args: [join(stage, script), ...args], env };
+    } else {
+      assert.match(line, /^(WORKDIR \/app|USER node|EXPOSE \d+)$/, `Cannot follow: ${line}`);
+    }
+  }
+  throw new Error("The Dockerfile has no CMD.");
+}
