@@ -8,7 +8,7 @@ const address = z
   .url({ protocol: /^https?$/, error: "must be an http or https address" })
   .regex(/^(?!\w+:\/\/[^/]*@)[^?#]*$/, "must have no password and no query");
 const count = z.coerce.number("must be a number").int("must be whole").positive("must be above 0");
-const list = z.string().transform((text) => text.toLowerCase().match(/[^\s,]+/g) ?? []);
+const list = z.string().transform((text): string[] => text.toLowerCase().match(/[^\s,]+/g) ?? []);
 
 const Environment = z.object({
   API_URL: address,
@@ -32,13 +32,14 @@ export type Settings = z.infer<typeof Environment> & { tokens: TokenSettings };
 /** Throws an error that names the variable, if one is missing or wrong. */
 export function readSettings(env: Record<string, string | undefined>): Settings {
   const { data: settings, error } = Environment.safeParse(env);
-  if (error)
-    throw new Error(error.issues.map((i) => `${String(i.path[0])} ${i.message}`).join("; "));
+  if (error) {
+    const faults = error.issues.map(({ path, message }) => `${String(path[0])} ${message}`);
+    throw new Error(faults.join("; "));
+  }
 
   const { OAUTH_ISSUER, PUBLIC_URL, REDIS_URL, STATE_KEY } = settings;
   if (OAUTH_ISSUER && !PUBLIC_URL) throw new Error("OAUTH_ISSUER needs PUBLIC_URL");
-  if (REDIS_URL && !STATE_KEY)
-    throw new Error("REDIS_URL needs STATE_KEY, the same on each replica");
+  if (REDIS_URL && !STATE_KEY) throw new Error("REDIS_URL needs STATE_KEY, one for all replicas");
   // A key that outlives the claims would let a used confirmation work again.
   if (STATE_KEY && !REDIS_URL) throw new Error("STATE_KEY needs REDIS_URL");
 
