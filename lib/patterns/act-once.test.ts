@@ -10,7 +10,7 @@ beforeEach(() => void vi.spyOn(console, "error").mockImplementation(() => {}));
 
 test("of 50 calls at once one writes, and later calls get its result", async () => {
   const claims = claimsInMemory();
-  const write = vi.fn(async () => ({ id: 7, secret: "kept out" }));
+  const write = vi.fn<() => Promise<unknown>>(async () => ({ id: 7, secret: "kept out" }));
   const calls = Array.from({ length: 50 }, () => actOnce(claims, "a", Made, write));
   const [first, ...others] = await Promise.allSettled(calls);
 
@@ -29,14 +29,14 @@ test.each([
   ["has the wrong shape", async () => ({}), "may have been made"],
   ["is a refusal", () => Promise.reject(new ToolError("No such project.")), "No such project."],
 ])("when the answer %s, the claim is kept", async (_name, answer, advice) => {
-  const [claims, write] = [claimsInMemory(), vi.fn(answer)];
+  const [claims, write] = [claimsInMemory(), vi.fn<() => Promise<unknown>>(answer)];
   await expect(actOnce(claims, "a", Made, write)).rejects.toThrow(advice);
   await expect(actOnce(claims, "a", Made, write)).rejects.toThrow("used already");
   expect(write).toHaveBeenCalledTimes(1);
 });
 
 test("nothing is written without a claim, and a write is reported though it is not saved", async () => {
-  const write = vi.fn(async () => ({ id: 7 }));
+  const write = vi.fn<() => Promise<unknown>>(async () => ({ id: 7 }));
   const unclaimed = actOnce({ ...claimsInMemory(), claim: down }, "a", Made, write);
   await expect(unclaimed).rejects.toThrow(/^Nothing was sent/);
   expect(write).not.toHaveBeenCalled();

@@ -19,6 +19,8 @@ interface Namespace {
 }
 type Env = Record<string, string | undefined> & { CLAIMS: Namespace };
 
+const Earlier = z.string().nullable();
+
 /** A Durable Object for each confirmation. While it waits for its storage, no other request runs. */
 export class Claim {
   readonly #storage: Storage;
@@ -44,15 +46,15 @@ export class Claim {
 }
 
 function claimsIn({ CLAIMS }: Env): Claims {
-  const send = (id: string, method: string, body: string): Promise<Response> =>
-    CLAIMS.getByName(id).fetch("https://claim/", { method, body });
+  async function send(id: string, method: string, body: string): Promise<string | null> {
+    const response = await CLAIMS.getByName(id).fetch("https://claim/", { method, body });
+    return Earlier.parse(await response.json());
+  }
   return {
-    claim: async (id) =>
-      z
-        .string()
-        .nullable()
-        .parse(await (await send(id, "POST", "")).json()),
-    save: async (id, result) => void (await send(id, "PUT", result)),
+    claim: (id) => send(id, "POST", ""),
+    async save(id, result) {
+      await send(id, "PUT", result);
+    },
   };
 }
 
