@@ -1,78 +1,130 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Client } from "@modelcontextprotocol/client";
 import { z } from "zod";
+import type { Answer } from "#lib/doctor/channel";
+import type { Finding } from "#lib/doctor/report";
 import { DISCOVER } from "#lib/doctor/revisions";
 import { ServerProcess } from "#lib/doctor/server-process";
-import { callTool, launchServer, need, NotYet } from "#lib/exercise";
-import { tryParseJson } from "#lib/patterns/json";
+import { callTool, launchServer, need } from "#lib/exercise";
 import { tsCommand } from "#lib/launch";
+import { tryParseJson } from "#lib/patterns/json";
 import { textOf } from "#lib/patterns/results";
 import { type RunningShop, startShopApi } from "#lib/shop/api";
 
 const TOOL = "get_stock_level";
-const WAIT_SECONDS = 10;
+/** The task's 5 s, and some for a busy machine. */
+const WAIT_SECONDS = 8;
+const [SOUND, SILENT, STALLED, UNKNOWN] = ["K-101", "K-102", "K-103", "K-999"];
 const Stock = z.object({ in_stock: z.number() });
 
 export async function check(file: string): Promise<void> {
-  // The API never answers for one product.
-  await using api = await startShopApi((request, answer) =>
-    request.url.endsWith("/K-102") ? new Promise(() => {}) : answer(),
-  );
+  const asked = { times: 0 };
+  await using api = await startShopApi((request, answer) => {
+    if (request.url.endsWith(SILENT)) return new Promise(() => {});
+    if (request.url.endsWith(STALLED)) return halfAnAnswer();
+    asked.times++;
+    return answer();
+  });
   await using client = await launchServer(file, { ...api.env, STOCK_CACHE_MS: "100" });
-  await checkStdout(file, api);
 
-  const product = api.records.products.find(({ sku }) => sku === "K-101");
-  if (!product) throw new Error("The shop has no K-101.");
+  const first = await launchRaw(file, api);
+  for (const sku of [SOUND, UNKNOWN]) await callRaw(first, sku);
+  needCleanStdout(await first.stop());
+
+  const product = api.records.products.find(({ sku }) => sku === SOUND);
+  if (!product) throw new Error(`The shop has no ${SOUND}.`);
   const isCurrent = async (): Promise<boolean> => {
-    const result = await callTool(client, TOOL, { sku: product.sku });
-    return Stock.safeParse(tryParseJson(textOf(result))).data?.in_stock === product.inStock;
+    const before = asked.times;
+    const result = await callTool(client, TOOL, { sku: SOUND });
+    need(
+      !result.isError || asked.times > before,
+      `For ${SOUND}, your tool failed before it asked the API. A signal stays aborted once it ` +
+        "has fired, so make a new one for each request.",
+    );
+    const stock = Stock.safeParse(tryParseJson(textOf(result))).data;
+    need(stock, `For ${SOUND}, return JSON with the API's in_stock.`);
+    return stock.in_stock === product.inStock;
   };
-  need(await isCurrent(), "For K-101, return JSON with the API's in_stock.");
+  const checkCache = async (): Promise<void> => {
+    product.inStock++;
+    for (let tries = 0; !(await isCurrent()); tries++) {
+      need(tries < 50, `The stock of ${SOUND} changed, and your cache never lets go of the old figure.`);
+      await sleep(100);
+    }
+  };
+  need(await isCurrent(), `For ${SOUND}, return JSON with the API's in_stock.`);
 
-  const stuck = await client
-    .callTool({ name: TOOL, arguments: { sku: "K-102" } }, { timeout: WAIT_SECONDS * 1000 })
-    .catch(() => {
-      throw new NotYet(
-        `The API never answered for K-102, and nor did your tool in ${WAIT_SECONDS} s.`,
-      );
-    });
-  need(stuck.isError, "The API never answered for K-102, but your tool reports success.");
-
-  await isCurrent();
-  product.inStock++;
-  for (let tries = 0; !(await isCurrent()); tries++) {
-    need(tries < 50, "The stock of K-101 changed, and your cache never lets go of the old figure.");
-    await sleep(100);
-  }
-
-  await checkShutdown(file, api);
+  // These all wait, so they run together. The advice comes in this order.
+  const outcomes = await Promise.allSettled([
+    checkAlone(file, api),
+    needError(
+      callStuck(client, SILENT),
+      "While another call ran, the API never answered",
+      "Give each request a timer of its own.",
+    ),
+    needError(
+      callStuck(client, STALLED),
+      "The API sent its headers and never finished the body",
+      "Keep the timeout running until the body has been read.",
+    ),
+    checkCache(),
+  ]);
+  for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  // One call's timeout must not spoil the next call.
+  await checkCache();
 }
 
-/** Launches the server with no SDK client, which would hide what is on stdout, and makes a call. */
-async function launchAndCall(file: string, { env }: RunningShop): Promise<ServerProcess> {
-  const server = await ServerProcess.start({ ...tsCommand(file), env }, 15);
+function halfAnAnswer(): Response {
+  const body = new ReadableStream({ start: (stream) => stream.enqueue(Buffer.from('{"sku":')) });
+  return new Response(body, { headers: { "Content-Type": "application/json" } });
+}
+
+/** One stuck call, and then the end of the input, with all of stdout in view. */
+async function checkAlone(file: string, api: RunningShop): Promise<void> {
+  const server = await launchRaw(file, api);
+  try {
+    await needError(
+      callRaw(server, SILENT).then((answer) => answer.kind !== "result" || answer.result.isError === true),
+      "The API never answered",
+      "Give the request a timeout of under 5 s.",
+    );
+    need(server.responsive, "The API never answered, and your server crashed. Catch the timeout's error.");
+    const { level } = await server.checkShutdown(WAIT_SECONDS);
+    need(
+      level !== "failure",
+      `Your server was still running ${WAIT_SECONDS} s after its input ended. Look for a timer, ` +
+        "or a request to the API that was never aborted.",
+    );
+  } finally {
+    needCleanStdout(await server.stop());
+  }
+}
+
+function callStuck(client: Client, sku: string): Promise<boolean> {
+  return client.callTool({ name: TOOL, arguments: { sku } }).then(
+    ({ isError }) => isError === true,
+    () => false,
+  );
+}
+
+async function needError(isError: Promise<boolean>, what: string, fix: string): Promise<void> {
+  const outcome = await Promise.race([isError, sleep(WAIT_SECONDS * 1000, "late", { ref: false })]);
+  need(outcome !== "late", `${what}, and your tool was still waiting after ${WAIT_SECONDS} s. ${fix}`);
+  need(outcome, `${what}, and your tool did not return an error.`);
+}
+
+/** Launches the server with no SDK client, which would hide what is on stdout. */
+async function launchRaw(file: string, { env }: RunningShop): Promise<ServerProcess> {
+  const target = { ...tsCommand(file), env: { ...env, STOCK_CACHE_MS: "100" } };
+  const server = await ServerProcess.start(target, 30);
   await server.request(DISCOVER.method, DISCOVER.params);
-  await server.request("tools/call", {
-    ...DISCOVER.params,
-    name: TOOL,
-    arguments: { sku: "K-101" },
-  });
   return server;
 }
 
-async function checkStdout(file: string, api: RunningShop): Promise<void> {
-  const [fault] = await (await launchAndCall(file, api)).stop();
-  need(
-    !fault,
-    `A call spoils your server's stdout. ${fault?.message} Seen: "${fault?.evidence[0]}"`,
-  );
+function callRaw(server: ServerProcess, sku: string): Promise<Answer> {
+  return server.request("tools/call", { ...DISCOVER.params, name: TOOL, arguments: { sku } });
 }
 
-async function checkShutdown(file: string, api: RunningShop): Promise<void> {
-  const server = await launchAndCall(file, api);
-  const { level } = await server.checkShutdown(WAIT_SECONDS);
-  await server.stop();
-  need(
-    level !== "failure",
-    `Your server was still running ${WAIT_SECONDS} s after its input ended.`,
-  );
+function needCleanStdout([fault]: Finding[]): void {
+  need(!fault, `Your server spoils its stdout. ${fault?.message} Seen: "${fault?.evidence[0]}"`);
 }
