@@ -1,50 +1,69 @@
-// Holds docs/attaching-a-host.md to its word: each block on the page passes `doctor --config`.
-import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { promisify } from "node:util";
+// Holds docs/attaching-a-host.md to its word: what it tells each host's user to write passes doctor.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { readConfig } from "#lib/doctor/config/file";
+import { HOSTS } from "#lib/doctor/config/hosts";
+import { planEntries } from "#lib/doctor/config/plan";
+import { examineStdio } from "#lib/doctor/stdio";
 import { scratchFolder } from "#lib/scratch";
-import { createHttpApp } from "#lib/server/http";
-import { listen } from "#lib/patterns/listen";
-import { createServices } from "#lib/server/services";
-import { startShopApi } from "#lib/shop/api";
 import { readText } from "#lib/system/read-text";
 import { inWorkbook } from "../workbook/paths.ts";
 
 const BIN = inWorkbook("scripts", "bin.js");
-const blocks = readText(inWorkbook("docs", "attaching-a-host.md"))
-  .split(/^## /m)
-  .flatMap((section) =>
-    [...section.matchAll(/^```json\n(.*?)^```/gms)].map(([, json]) => [
-      section.split("\n")[0],
-      json,
-    ]),
-  );
+const page = readText(inWorkbook("docs", "attaching-a-host.md")).replaceAll(
+  '"/path/to/mcp-workbook/scripts/bin.js"',
+  () => JSON.stringify(BIN),
+);
+const [shared, codex, opencode] = [...page.matchAll(/^```(?:json|toml)\n(.*?)^```/gms)].map(([, text]) => text);
+const files = [
+  ...[...page.matchAll(/^\| (.+?) +\| `(.+?)` +\| `(.+?)`/gm)].map(([, host, file, key]) => [
+    host,
+    file,
+    shared.replace("mcpServers", key),
+  ]),
+  ["Codex", /Put this in `(.+toml)`/.exec(page)[1], codex],
+  ["opencode", /Put this in `(.+?json)`/.exec(page)[1], opencode],
+];
+const httpEntries = [...page.matchAll(/^\| (.+?) +\| `(.*http:.*)` +\|$/gm)].flatMap(([, hosts, entry]) =>
+  hosts.split(", ").map((host) => [host, entry]),
+);
 
-test("the page has a block for each host", () => {
-  const headings = blocks.map(([heading]) => heading);
-  expect(headings).toEqual(["Claude Desktop", "Claude Code", "VS Code", "Cursor", "Over HTTP"]);
+/** What doctor makes of this file. */
+function read(folder, name, text) {
+  const file = join(folder, name);
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+  const { entries, findings } = readConfig(file);
+  const [plan] = planEntries(entries, {});
+  return { host: entries[0].host.title, target: plan.target, findings: [...findings, ...plan.findings] };
+}
+
+test("the page covers each host that doctor knows", () => {
+  const titles = Object.values(HOSTS).map(({ title }) => title);
+  expect(new Set(files.map(([host]) => host))).toEqual(new Set(titles));
+  expect(new Set(["Claude Desktop", ...httpEntries.map(([host]) => host)])).toEqual(new Set(titles));
 });
 
-test.each(blocks)(
-  "the block under %s passes doctor from another folder",
-  async (_heading, json) => {
-    await using api = await startShopApi();
-    await using server = await listen(createHttpApp(createServices(api.env)));
-    await using folder = await scratchFolder();
-    const filledIn = json
-      .replace('"/path/to/mcp-workbook/scripts/bin.js"', () => JSON.stringify(BIN))
-      .replace(/http:\/\/127\.0\.0\.1:\d+/, new URL(server.url).origin);
-    writeFileSync(join(folder.path, "mcp.json"), filledIn);
+test.each(files)("%s reads its %s", async (host, name, text) => {
+  await using folder = await scratchFolder();
+  const target = { command: "node", args: [BIN, "serve"] };
+  expect(read(folder.path, name, text)).toMatchObject({ host, target, findings: [] });
+});
 
-    const args = [BIN, "doctor", "--config", "mcp.json", "--json", "--timeout", "60"];
-    const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: folder.path });
-    const report = JSON.parse(stdout);
-    expect(report.servers).toMatchObject([
-      { name: "fernhill-shop", revisions: ["2026-07-28", "2025-11-25"] },
-    ]);
-    const findings = [...report.findings, ...report.servers[0].findings];
-    expect(findings.filter(({ level }) => level !== "ok")).toEqual([]);
-  },
-);
+test.each(httpEntries)("%s reads %s", async (host, entry) => {
+  await using folder = await scratchFolder();
+  const [, name, text] = files.find(([title]) => title === host);
+  const changed =
+    host === "Codex" ? text.replace(/command[^]*/, entry) : text.replace(/\{[^{}]*\}/, entry);
+  const target = { url: "http://127.0.0.1:3000/mcp" };
+  expect(read(folder.path, name, changed)).toMatchObject({ host, target, findings: [] });
+});
+
+test("that command passes with no warning, from another folder", async () => {
+  await using folder = await scratchFolder();
+  const { target } = read(folder.path, "claude_desktop_config.json", shared);
+  const { revisions, findings } = await examineStdio(target, { seconds: 60 });
+  expect(revisions).toEqual(["2026-07-28", "2025-11-25"]);
+  expect(findings.filter(({ level }) => level !== "ok")).toEqual([]);
+});

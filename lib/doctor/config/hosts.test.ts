@@ -188,6 +188,8 @@ describe("TOML", () => {
 
   test.each([
     [toml("env = { KEY = SECRET }"), /line 3, column 15: [^\n]*\.$/],
+    [toml('command =\u00a0"a"'), /line 3.*no-break space/],
+    [`\`\`\`toml\n${toml("")}`, /Markdown fence/],
     [toml(`args = ${"[".repeat(100_000)}`), /nested/],
     [`[${"a.".repeat(100_000)}a]`, /nested over 128/],
   ])("bad file %# is refused", (content, cause) => {

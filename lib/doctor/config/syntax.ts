@@ -15,7 +15,9 @@ export function readToml(text: string, refuse: Refuse): unknown {
     root = parseToml(text, { maxDepth: MAX_NESTING });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const cause = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
+    const cause = text.split("\n")[error.line - 1]?.includes("\u00a0")
+      ? "this line has a no-break space; type a plain one"
+      : error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
     refuse(`, line ${error.line}, column ${error.column}: ${cause}.`);
   }
   // A table's name nests by its dots, which the parser does not count.
