@@ -50,6 +50,7 @@ export class ServerProcess implements Channel {
   #settle?: (answer: Answer) => void;
   /** The answer to every request, once the server can give none. */
   #gone?: Silence;
+  #stopped?: Promise<Finding[]>;
   #timedOut = false;
   #answeredLate = false;
 
@@ -95,6 +96,11 @@ export class ServerProcess implements Channel {
   /** Whether the server is running, and has answered all that it was asked. */
   get responsive(): boolean {
     return this.#gone === undefined;
+  }
+
+  /** The faults on stdout so far. */
+  get stdoutFaults(): Finding[] {
+    return this.#stdout.faults();
   }
 
   async request(method: string, params: Fields): Promise<Answer> {
@@ -165,7 +171,12 @@ export class ServerProcess implements Channel {
   }
 
   /** Kills whatever is left, and returns the faults that were seen on stdout. */
-  async stop(): Promise<Finding[]> {
+  stop(): Promise<Finding[]> {
+    // Only once: by a second time, the process's id could be another's.
+    return (this.#stopped ??= this.#stop());
+  }
+
+  async #stop(): Promise<Finding[]> {
     this.#offspring.refresh();
     killTree(this.#child);
     this.#killOffspring();
@@ -174,6 +185,10 @@ export class ServerProcess implements Channel {
     for (const pipe of this.#child.stdio) pipe?.destroy();
     this.#child.unref();
     return this.#stdout.end();
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.stop();
   }
 
   #send(fields: Fields): void {

@@ -83,11 +83,15 @@ export class StdoutReader {
   end(): Finding[] {
     this.#ended = true;
     if (!this.overrun) this.#lines.end();
+    return this.faults();
+  }
+
+  faults(): Finding[] {
     // Headers cause the other faults too, and naming those would mislead.
-    const faults = [...this.#quotes].filter(
+    const seen = [...this.#quotes].filter(
       ([fault]) => fault === "framed" || !this.#quotes.has("framed"),
     );
-    return faults.map(([fault, quotes]) => {
+    return seen.map(([fault, quotes]) => {
       const [message, fix] = FAULTS[fault];
       return failure("stdout", message, quotes, fix);
     });

@@ -9,7 +9,7 @@ import { callTool, launchServer, need } from "#lib/exercise";
 import { tsCommand } from "#lib/launch";
 import { tryParseJson } from "#lib/patterns/json";
 import { textOf } from "#lib/patterns/results";
-import { type RunningShop, startShopApi } from "#lib/shop/api";
+import { startShopApi } from "#lib/shop/api";
 
 const TOOL = "get_stock_level";
 /** The task's 5 s, and some for a busy machine. */
@@ -25,11 +25,14 @@ export async function check(file: string): Promise<void> {
     asked.times++;
     return answer();
   });
-  await using client = await launchServer(file, { ...api.env, STOCK_CACHE_MS: "100" });
+  const env = { ...api.env, STOCK_CACHE_MS: "100" };
+  // One copy of the server runs with no SDK client, which would hide what is on stdout.
+  await using raw = await ServerProcess.start({ ...tsCommand(file), env }, 30);
+  await using client = await launchServer(file, env);
 
-  const first = await launchRaw(file, api);
-  for (const sku of [SOUND, UNKNOWN]) await callRaw(first, sku);
-  needCleanStdout(await first.stop());
+  await raw.request(DISCOVER.method, DISCOVER.params);
+  for (const sku of [SOUND, UNKNOWN]) await callRaw(raw, sku);
+  needCleanStdout(raw.stdoutFaults);
 
   const product = api.records.products.find(({ sku }) => sku === SOUND);
   if (!product) throw new Error(`The shop has no ${SOUND}.`);
@@ -56,7 +59,7 @@ export async function check(file: string): Promise<void> {
 
   // These all wait, so they run together. The advice comes in this order.
   const outcomes = await Promise.allSettled([
-    checkAlone(file, api),
+    checkAlone(raw),
     needError(
       callStuck(client, SILENT),
       "While another call ran, the API never answered",
@@ -80,8 +83,7 @@ function halfAnAnswer(): Response {
 }
 
 /** One stuck call, and then the end of the input, with all of stdout in view. */
-async function checkAlone(file: string, api: RunningShop): Promise<void> {
-  const server = await launchRaw(file, api);
+async function checkAlone(server: ServerProcess): Promise<void> {
   try {
     await needError(
       callRaw(server, SILENT).then((answer) => answer.kind !== "result" || answer.result.isError === true),
@@ -111,14 +113,6 @@ async function needError(isError: Promise<boolean>, what: string, fix: string): 
   const outcome = await Promise.race([isError, sleep(WAIT_SECONDS * 1000, "late", { ref: false })]);
   need(outcome !== "late", `${what}, and your tool was still waiting after ${WAIT_SECONDS} s. ${fix}`);
   need(outcome, `${what}, and your tool did not return an error.`);
-}
-
-/** Launches the server with no SDK client, which would hide what is on stdout. */
-async function launchRaw(file: string, { env }: RunningShop): Promise<ServerProcess> {
-  const target = { ...tsCommand(file), env: { ...env, STOCK_CACHE_MS: "100" } };
-  const server = await ServerProcess.start(target, 30);
-  await server.request(DISCOVER.method, DISCOVER.params);
-  return server;
 }
 
 function callRaw(server: ServerProcess, sku: string): Promise<Answer> {
