@@ -15,7 +15,9 @@ const page = readText(inWorkbook("docs", "attaching-a-host.md")).replaceAll(
   '"/path/to/mcp-workbook/scripts/bin.js"',
   () => JSON.stringify(BIN),
 );
-const [shared, codex, opencode] = [...page.matchAll(/^```(?:json|toml)\n(.*?)^```/gms)].map(([, text]) => text);
+const [shared, codex, opencode] = [...page.matchAll(/^```(?:json|toml)\n(.*?)^```/gms)].map(
+  ([, text]) => text,
+);
 const files = [
   ...[...page.matchAll(/^\| (.+?) +\| `(.+?)` +\| `(.+?)`/gm)].map(([, host, file, key]) => [
     host,
@@ -25,8 +27,8 @@ const files = [
   ["Codex", /Put this in `(.+toml)`/.exec(page)[1], codex],
   ["opencode", /Put this in `(.+?json)`/.exec(page)[1], opencode],
 ];
-const httpEntries = [...page.matchAll(/^\| (.+?) +\| `(.*http:.*)` +\|$/gm)].flatMap(([, hosts, entry]) =>
-  hosts.split(", ").map((host) => [host, entry]),
+const httpEntries = [...page.matchAll(/^\| (.+?) +\| `(.*http:.*)` +\|$/gm)].flatMap(
+  ([, hosts, entry]) => hosts.split(", ").map((host) => [host, entry]),
 );
 
 /** What doctor makes of this file. */
@@ -36,13 +38,19 @@ function read(folder, name, text) {
   writeFileSync(file, text);
   const { entries, findings } = readConfig(file);
   const [plan] = planEntries(entries, {});
-  return { host: entries[0].host.title, target: plan.target, findings: [...findings, ...plan.findings] };
+  return {
+    host: entries[0].host.title,
+    target: plan.target,
+    findings: [...findings, ...plan.findings],
+  };
 }
 
 test("the page covers each host that doctor knows", () => {
   const titles = Object.values(HOSTS).map(({ title }) => title);
   expect(new Set(files.map(([host]) => host))).toEqual(new Set(titles));
-  expect(new Set(["Claude Desktop", ...httpEntries.map(([host]) => host)])).toEqual(new Set(titles));
+  expect(new Set(["Claude Desktop", ...httpEntries.map(([host]) => host)])).toEqual(
+    new Set(titles),
+  );
 });
 
 test.each(files)("%s reads its %s", async (host, name, text) => {

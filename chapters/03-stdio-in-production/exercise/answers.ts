@@ -7,7 +7,8 @@ const TIMEOUT = "AbortSignal.timeout(3_000)";
 const READ_BODY = "return Stock.parse(await response.json());";
 const FETCH = "(await fetchStock(sku))";
 const OWN_SIGNAL: Edit = [TIMEOUT, "controller.signal"];
-const START_TIMER = "const controller = new AbortController(); timer = setTimeout(() => controller.abort(), 3000);";
+const START_TIMER =
+  "const controller = new AbortController(); timer = setTimeout(() => controller.abort(), 3000);";
 
 export const answers: Answer[] = [
   {
@@ -36,7 +37,9 @@ export const answers: Answer[] = [
   },
   {
     name: "logs a failure to stdout",
-    edits: [[FETCH, '(await fetchStock(sku).catch((error) => { console.log("Failed"); throw error; }))']],
+    edits: [
+      [FETCH, '(await fetchStock(sku).catch((error) => { console.log("Failed"); throw error; }))'],
+    ],
     advice: 'Seen: "Failed"',
   },
   {
@@ -81,7 +84,10 @@ export const answers: Answer[] = [
     name: "stops waiting, and leaves the request open",
     edits: [
       [TIMEOUT, "undefined"],
-      [FETCH, "(await Promise.race([fetchStock(sku), new Promise((_, no) => setTimeout(no, 3000))]))"],
+      [
+        FETCH,
+        "(await Promise.race([fetchStock(sku), new Promise((_, no) => setTimeout(no, 3000))]))",
+      ],
     ],
     advice: "never aborted",
   },

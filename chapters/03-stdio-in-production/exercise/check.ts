@@ -51,7 +51,10 @@ export async function check(file: string): Promise<void> {
   const checkCache = async (): Promise<void> => {
     product.inStock++;
     for (let tries = 0; !(await isCurrent()); tries++) {
-      need(tries < 50, `The stock of ${SOUND} changed, and your cache never lets go of the old figure.`);
+      need(
+        tries < 50,
+        `The stock of ${SOUND} changed, and your cache never lets go of the old figure.`,
+      );
       await sleep(100);
     }
   };
@@ -86,11 +89,16 @@ function halfAnAnswer(): Response {
 async function checkAlone(server: ServerProcess): Promise<void> {
   try {
     await needError(
-      callRaw(server, SILENT).then((answer) => answer.kind !== "result" || answer.result.isError === true),
+      callRaw(server, SILENT).then(
+        (answer) => answer.kind !== "result" || answer.result.isError === true,
+      ),
       "The API never answered",
       "Give the request a timeout of under 5 s.",
     );
-    need(server.responsive, "The API never answered, and your server crashed. Catch the timeout's error.");
+    need(
+      server.responsive,
+      "The API never answered, and your server crashed. Catch the timeout's error.",
+    );
     const { level } = await server.checkShutdown(WAIT_SECONDS);
     need(
       level !== "failure",
@@ -111,7 +119,10 @@ function callStuck(client: Client, sku: string): Promise<boolean> {
 
 async function needError(isError: Promise<boolean>, what: string, fix: string): Promise<void> {
   const outcome = await Promise.race([isError, sleep(WAIT_SECONDS * 1000, "late", { ref: false })]);
-  need(outcome !== "late", `${what}, and your tool was still waiting after ${WAIT_SECONDS} s. ${fix}`);
+  need(
+    outcome !== "late",
+    `${what}, and your tool was still waiting after ${WAIT_SECONDS} s. ${fix}`,
+  );
   need(outcome, `${what}, and your tool did not return an error.`);
 }
 

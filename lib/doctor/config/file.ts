@@ -43,7 +43,8 @@ export function readConfig(path: string, hostName?: HostName): ConfigFile {
   };
   if (text.length > MAX_MIB * 2 ** 20) refuse(` is over ${MAX_MIB} MiB.`);
   if (/\.ya?ml$/i.test(path)) refuse(" is neither JSON nor TOML. Use doctor -- <command> instead.");
-  if (text.trimStart().startsWith("```")) refuse(" starts with a Markdown fence. Remove the ``` lines.");
+  if (text.trimStart().startsWith("```"))
+    refuse(" starts with a Markdown fence. Remove the ``` lines.");
 
   const file = resolve(path);
   const named = hostName ? HOSTS[hostName] : hostByPath(file);

@@ -12,7 +12,12 @@ import { binOf, installPackage, INTEROP_FOLDER } from "../install.ts";
 import { installPythonSdk } from "../python.ts";
 
 const NPM_VERSION = "2026.8.31";
-const FROM_NPM = { everything: ["stdio"], filesystem: ["."], memory: [], "sequential-thinking": [] };
+const FROM_NPM = {
+  everything: ["stdio"],
+  filesystem: ["."],
+  memory: [],
+  "sequential-thinking": [],
+};
 const FROM_PYPI = { fetch: "2026.10.24", git: "2026.10.19", time: "2026.10.19" };
 
 export async function judge(): Promise<void> {
@@ -21,25 +26,33 @@ export async function judge(): Promise<void> {
     await examine(name, process.execPath, [binOf(folder, `mcp-server-${name}`), ...args]);
   }
   const python = await installPythonServers();
-  for (const name of Object.keys(FROM_PYPI)) await examine(name, python, ["-m", `mcp_server_${name}`]);
+  for (const name of Object.keys(FROM_PYPI))
+    await examine(name, python, ["-m", `mcp_server_${name}`]);
 }
 
 async function examine(name: string, command: string, args: string[]): Promise<void> {
   await using scratch = await scratchFolder();
   const env = { HOME: scratch.path, MEMORY_FILE_PATH: join(scratch.path, "memory.jsonl") };
-  const { revisions, findings } = await examineStdio({ command, args, env, cwd: scratch.path }, { seconds: 60 });
+  const { revisions, findings } = await examineStdio(
+    { command, args, env, cwd: scratch.path },
+    { seconds: 60 },
+  );
   const report = `${name}\n${printFindings(findings)}`;
   assert.ok(!hasFailure(findings), report);
   assert.match(report, /Its lists match the types: [1-9]\d* tool/);
 
   const warnings = findings.filter(({ level }) => level === "warning");
-  console.log(`  ${name}, on ${revisions.join(" and ")}: no failure, ${count(warnings.length, "warning")}`);
+  console.log(
+    `  ${name}, on ${revisions.join(" and ")}: no failure, ${count(warnings.length, "warning")}`,
+  );
   for (const { message } of warnings) console.log(`    ${message}`);
 }
 
 /** They choose their own release of the SDK, so they get a virtual environment of their own. */
 async function installPythonServers(): Promise<string> {
-  const wanted = Object.entries(FROM_PYPI).map(([name, version]) => `mcp-server-${name}==${version}`);
+  const wanted = Object.entries(FROM_PYPI).map(
+    ([name, version]) => `mcp-server-${name}==${version}`,
+  );
   const folder = join(INTEROP_FOLDER, `python-servers-${Object.values(FROM_PYPI).join("-")}`);
   const python = join(folder, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
   // Written last, so that an install which was cut short is made again.
