@@ -114,3 +114,18 @@ test("a path segment names nothing but itself", () => {
   expect(pathSegment("../a?b#c")).toBe("..%2Fa%3Fb%23c");
   for (const value of ["", ".", ".."]) expect(() => pathSegment(value)).toThrow("part of a path");
 });
+
+test("one caller holds at most half of the slots, and their backlog delays no one", async () => {
+  await using api = await holdingShop();
+  const send = connect({ ...api, timeoutMs: NO_TIMEOUT, slots: 2 });
+  const user = new AbortController();
+  const backlog = [1, 2, 3].map(() =>
+    send({ path: "/held", caller: "ana", signal: user.signal }).catch((error) => error.reason),
+  );
+  await once(api.events, "held");
+  expect(await send({ path, caller: "ben" })).toMatchObject({ sku: "K-101" });
+  expect(api.asked).toEqual(["/held", path]);
+  user.abort();
+  expect(await Promise.all(backlog)).toEqual(Array(3).fill("cancelled"));
+  expect(await send({ path, caller: "ana" })).toMatchObject({ sku: "K-101" });
+});

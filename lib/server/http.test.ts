@@ -1,5 +1,11 @@
+import { InMemoryTransport, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { describe, expect, test } from "vitest";
+import { CAN_ASK, connect } from "../connect.ts";
+import { connectInProcess } from "../in-process.ts";
+import { listen } from "../patterns/listen.ts";
+import { textOf } from "../patterns/results.ts";
 import { startShopApi } from "../shop/api.ts";
+import { buildServer } from "./build-server.ts";
 import { createHttpApp } from "./http.ts";
 import { createServices } from "./services.ts";
 
@@ -40,4 +46,52 @@ describe("the app", () => {
     await response.text();
     expect([response.status, reached]).toEqual([status, status === 200 ? 1 : 0]);
   });
+});
+
+test("while the API hangs, a call that cannot get a slot is told so, and is never sent", async () => {
+  let reached = 0;
+  await using api = await startShopApi(() => (reached++, new Promise(() => {})));
+  const services = createServices({ ...api.env, SHOP_API_SLOTS: "4", SHOP_API_TIMEOUT_MS: "300" });
+  // On one connection the calls start together, so their waits end together.
+  const [clientEnd, serverEnd] = InMemoryTransport.createLinkedPair();
+  await buildServer(services).connect(serverEnd);
+  await using client = await connect(clientEnd, { versionNegotiation: { mode: "legacy" } });
+
+  const calls = Array.from({ length: 40 }, () => client.callTool(lookUp("O-2476")).then(textOf));
+  const said = await Promise.all(calls);
+  const busy = said.filter((text) => text.startsWith("The API is busy")).length;
+  const timedOut = said.filter((text) => text.startsWith("The shop did not answer")).length;
+  expect(busy + timedOut).toBe(40);
+  expect(busy).toBeGreaterThanOrEqual(24);
+  expect(reached).toBeLessThanOrEqual(timedOut);
+});
+
+test("a signed-in caller's hanging calls leave slots for another", async () => {
+  await using api = await startShopApi((request, answer) =>
+    request.url.endsWith("O-1873") ? new Promise(() => {}) : answer(),
+  );
+  const slow = { SHOP_API_SLOTS: "2", SHOP_API_TIMEOUT_MS: "600000" };
+  const services = createServices({ ...api.env, ...slow });
+  await using ana = await connectInProcess(() => buildServer(services, { id: "ana" }));
+  await using ben = await connectInProcess(() => buildServer(services, { id: "ben" }));
+  for (let sent = 0; sent < 5; sent++) ana.callTool(lookUp("O-1873")).catch(() => {});
+  await ana.listTools();
+  expect(textOf(await ben.callTool(lookUp("O-2476")))).toContain("shipped");
+});
+
+test.each([
+  [{}, /"refund_id"/],
+  [{ SHOP_SESSIONS: "0" }, /Cannot request input/],
+])("with %j, a client with default options gets %s for a refund", async (env, expected) => {
+  await using api = await startShopApi();
+  await using server = await listen(createHttpApp(createServices({ ...api.env, ...env })));
+  const transport = new StreamableHTTPClientTransport(new URL(server.url));
+  await using client = await connect(transport, { ...CAN_ASK, versionNegotiation: undefined });
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { confirm: true },
+  }));
+  const refund = { order_id: "O-2476", amount: "5.00", reason: "late" };
+  expect(client.getNegotiatedProtocolVersion()).toBe("2025-11-25");
+  expect(textOf(await client.callTool({ name: "issue_refund", arguments: refund }))).toMatch(expected);
 });

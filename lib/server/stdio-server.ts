@@ -1,6 +1,8 @@
 // Serves the finished server on this process's stdin and stdout.
 import type { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { refuseLargeSubscription } from "../patterns/limit-subscriptions.ts";
+import { logLinesThatAreNotJson, logStdioError } from "../patterns/stdio-faults.ts";
 import { buildServer } from "./build-server.ts";
 import type { Services } from "./services.ts";
 import { type StockWatcher, watchStock } from "./watch-stock.ts";
@@ -9,6 +11,7 @@ import { type StockWatcher, watchStock } from "./watch-stock.ts";
 export async function serveShopOnStdio(services: Services): Promise<void> {
   // The SDK adds a listener for each answer that waits on a full pipe. A burst is no leak.
   process.stdout.setMaxListeners(0);
+  const stopLogging = logLinesThatAreNotJson();
   const transport = new StdioServerTransport();
   let listenable: McpServer | undefined;
   let watcher: StockWatcher | undefined;
@@ -19,14 +22,16 @@ export async function serveShopOnStdio(services: Services): Promise<void> {
       listenable = era === "modern" ? server : undefined;
       return server;
     },
-    { transport },
+    { transport, onerror: logStdioError },
   );
 
   // serveStdio has set these two, and has no hooks of its own for either event.
   const { onmessage, onclose } = transport;
   transport.onmessage = (message) => {
-    // Most hosts never subscribe, so the API is left in peace until one does.
     if ("method" in message && message.method === "subscriptions/listen") {
+      const tooLarge = refuseLargeSubscription(message, services.limits?.subscriptions);
+      if (tooLarge) return void transport.send(tooLarge).catch(logStdioError);
+      // Most hosts never subscribe, so the API is left in peace until one does.
       watcher ??= watchStock(services, (uri) => listenable?.server.sendResourceUpdated({ uri }));
     }
     onmessage?.(message);
@@ -37,5 +42,6 @@ export async function serveShopOnStdio(services: Services): Promise<void> {
       resolve();
     };
   });
+  stopLogging();
   await watcher?.close();
 }

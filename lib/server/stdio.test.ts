@@ -29,6 +29,10 @@ test("a subscriber hears of a stock change, and the program exits when its input
     "io.modelcontextprotocol/clientCapabilities": {},
   };
   const listen = { jsonrpc: "2.0", id: 1, method: "subscriptions/listen" };
+  const tooMany = { resourceSubscriptions: Array(150_000).fill("shop://stock/K-101") };
+  const large = { ...listen, params: { notifications: tooMany, _meta } };
+  server.stdin.write(`${JSON.stringify(large)}\n`);
+  expect((await next()).error.message).toContain("at most 100 resources");
   server.stdin.write(`${JSON.stringify({ ...listen, params: { notifications, _meta } })}\n`);
   expect((await next()).params.notifications).toEqual(notifications);
 

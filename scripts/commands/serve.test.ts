@@ -86,7 +86,8 @@ describe("on stdio", () => {
   test("exits when a line over the SDK's limit closes the connection", async () => {
     await using served = start([]);
     served.child.stdin.on("error", () => {}).write("x".repeat(11 * 1024 * 1024));
-    expect(await served.exit).toEqual(expect.any(Number));
+    expect(await served.nextLine()).toContain("over 10 MiB");
+    expect(await served.exit).toBe(1);
   });
 
   test.each([
@@ -122,16 +123,16 @@ describe("over HTTP", () => {
   });
 
   test("tells a subscriber when stock changes", async () => {
-    await using shop = await startShopApi();
-    await using served = await startHttp(shop.env);
+    await using api = await startShopApi();
+    await using served = await startHttp(api.env);
     await using client = await connect(new StreamableHTTPClientTransport(served.url));
     const heard = new Promise((resolve) =>
       client.setNotificationHandler("notifications/resources/updated", resolve),
     );
     await client.listen({ resourceSubscriptions: ["shop://stock/K-101"] });
-    await fetch(`${shop.url}/stock/K-101`, {
+    await fetch(`${api.url}/stock/K-101`, {
       method: "PATCH",
-      headers: { "X-API-Key": shop.key },
+      headers: { "X-API-Key": api.key },
       body: JSON.stringify({ in_stock: 321 }),
     });
     expect(await heard).toMatchObject({ params: { uri: "shop://stock/K-101" } });
@@ -151,27 +152,27 @@ describe("over HTTP", () => {
     ["SIGINT", undefined, ["shipped", "graceful", 0]],
     ["SIGINT", "SIGINT", ["lost", "remote", "SIGINT"]],
   ])("on %s, then %s, during a call", async (first, second, expected) => {
-    const api = new EventEmitter();
-    await using shop = await startShopApi(async (request, answer) => {
+    const gate = new EventEmitter();
+    await using api = await startShopApi(async (request, answer) => {
       if (request.url.includes("/orders/")) {
-        api.emit("holding");
-        await once(api, "release");
+        gate.emit("holding");
+        await once(gate, "release");
       }
       return answer();
     });
-    await using served = await startHttp({ ...shop.env, SHOP_API_TIMEOUT_MS: "100000" });
+    await using served = await startHttp({ ...api.env, SHOP_API_TIMEOUT_MS: "100000" });
     await using client = await connect(new StreamableHTTPClientTransport(served.url));
     const subscription = await client.listen({ resourceSubscriptions: ["shop://stock/K-101"] });
     const call = client.callTool(LOOK_UP).then(
       (result) => result.structuredContent.status,
       () => "lost",
     );
-    await once(api, "holding");
+    await once(gate, "holding");
 
     served.child.kill(first);
     expect(await served.nextLine()).toMatch(/^Finishing the calls in flight/);
     if (second) served.child.kill(second);
-    else api.emit("release");
+    else gate.emit("release");
     expect([await call, await subscription.closed, await served.exit]).toEqual(expected);
   });
 });
