@@ -93,5 +93,7 @@ test.each([
   }));
   const refund = { order_id: "O-2476", amount: "5.00", reason: "late" };
   expect(client.getNegotiatedProtocolVersion()).toBe("2025-11-25");
-  expect(textOf(await client.callTool({ name: "issue_refund", arguments: refund }))).toMatch(expected);
+  expect(textOf(await client.callTool({ name: "issue_refund", arguments: refund }))).toMatch(
+    expected,
+  );
 });
