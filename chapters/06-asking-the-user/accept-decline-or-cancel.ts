@@ -1,35 +1,68 @@
-// Gives issue_refund each answer that a user can give, and counts the refunds at the shop.
-import type { ElicitResult } from "@modelcontextprotocol/client";
-import { CAN_ASK } from "#lib/connect";
-import { connectInProcess } from "#lib/in-process";
-import { textOf } from "#lib/patterns/results";
-import { buildServer } from "#lib/server/build-server";
-import { createServices } from "#lib/server/services";
-import { startShopApi } from "#lib/shop/api";
+// A tool asks its user before it pays. The user gives each answer that a user can give.
+import {
+  Client,
+  type ElicitResult,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
+import {
+  acceptedContent,
+  createMcpHandler,
+  inputRequired,
+  inputResponse,
+  McpServer,
+} from "@modelcontextprotocol/server";
+import { z } from "zod";
 
-await using api = await startShopApi();
-const services = createServices(api.env);
-await using client = await connectInProcess(() => buildServer(services), CAN_ASK);
+const Form = z.object({ confirm: z.boolean().describe("Pay this refund") });
+const refunds: string[] = [];
 
-async function refund(amount: string, answer: ElicitResult): Promise<void> {
-  let questions = 0;
-  client.setRequestHandler("elicitation/create", () => {
-    questions++;
-    return answer;
-  });
-
-  const before = api.records.refunds.length;
-  const result = await client.callTool({
-    name: "issue_refund",
-    arguments: { order_id: "O-2476", amount, reason: "late" },
-  });
-  console.log(`${amount} ${JSON.stringify(answer)}`);
-  console.log(`  questions: ${questions}, refunds: ${api.records.refunds.length - before}`);
-  console.log(`  ${result.isError ? "tool error" : "result"}: ${textOf(result)}`);
+function buildServer(): McpServer {
+  const server = new McpServer({ name: "refunds", version: "0.1.0" });
+  server.registerTool(
+    "refund_order",
+    { description: "Refund a whole order.", inputSchema: z.object({ order_id: z.string() }) },
+    ({ order_id }, ctx) => {
+      // The first time, there is no answer, so the result is a question.
+      const { inputResponses } = ctx.mcpReq;
+      if (inputResponse(inputResponses, "refund").kind === "missing") {
+        const question = { message: `Refund order ${order_id}?`, requestedSchema: Form };
+        return inputRequired({ inputRequests: { refund: inputRequired.elicit(question) } });
+      }
+      // The second time, only a form that was submitted with its box ticked is a yes.
+      if (!acceptedContent(inputResponses, "refund", Form)?.confirm) {
+        return { content: [{ type: "text", text: "Not confirmed." }], isError: true };
+      }
+      refunds.push(order_id);
+      return { content: [{ type: "text", text: "Paid." }] };
+    },
+  );
+  return server;
 }
 
-await refund("5.00", { action: "accept", content: { confirm: true } });
-await refund("5.00", { action: "accept", content: { confirm: false } });
-await refund("5.00", { action: "decline" });
-await refund("5.00", { action: "cancel" });
-await refund("500.00", { action: "accept", content: { confirm: true } });
+// The client's requests go straight to the server's handler, with no socket.
+const handler = createMcpHandler(buildServer);
+const transport = new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), {
+  fetch: (url, init) => handler.fetch(new Request(url, init)),
+});
+const client = new Client(
+  { name: "my-host", version: "0.1.0" },
+  { versionNegotiation: { mode: "auto" }, capabilities: { elicitation: { form: {} } } },
+);
+await client.connect(transport);
+
+const answers: ElicitResult[] = [
+  { action: "decline" },
+  { action: "cancel" },
+  { action: "accept", content: { confirm: false } },
+  { action: "accept", content: { confirm: true } },
+];
+for (const answer of answers) {
+  // A real host shows a form here, and waits for a person.
+  client.setRequestHandler("elicitation/create", ({ params }) => {
+    console.log(`${params.message} ${JSON.stringify(answer)}`);
+    return answer;
+  });
+  const result = await client.callTool({ name: "refund_order", arguments: { order_id: "O-2476" } });
+  console.log(`  ${JSON.stringify(result.content)}, refunds: ${refunds.length}`);
+}
+await client.close();

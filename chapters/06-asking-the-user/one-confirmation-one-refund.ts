@@ -4,13 +4,11 @@ import { randomUUID } from "node:crypto";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { CAN_ASK, connect } from "#lib/connect";
 import { transportTo } from "#lib/in-process";
-import { confirmed, sendRound } from "#lib/round-trip";
+import { confirmed, type Round, sendRound } from "#lib/round-trip";
 import { buildServer } from "#lib/server/build-server";
 import { createServices, type Services } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import type { ShopConnection } from "#lib/shop/connection";
-
-type Send = () => Promise<unknown>;
 
 let posts = 0;
 await using api = await startShopApi((request, answer) => {
@@ -33,20 +31,30 @@ async function repeatConfirmations(services: Services): Promise<void> {
   }
   await using client = await connect(transportTo({ fetch: unreliable }), CAN_ASK);
 
-  async function count(label: string, repeat: (send: Send) => Promise<unknown>): Promise<void> {
+  async function count(label: string, repeat: (yes: Round) => Promise<unknown>): Promise<void> {
     const yes = await confirmed(client, call);
     const before = api.records.refunds.length;
     posts = 0;
-    await repeat(() => sendRound(client, yes));
+    await repeat(yes);
     console.log(`  ${label}: ${posts} requests, ${api.records.refunds.length - before} paid`);
   }
 
-  await count("retried", (send) => {
+  await count("retried", async (yes) => {
     loseReply = true;
-    return send().catch(send);
+    try {
+      await sendRound(client, yes);
+    } catch {
+      // The reply was lost, so the client sends the same round again.
+      await sendRound(client, yes);
+    }
   });
-  await count("replayed", (send) => send().then(send).then(send));
-  await count("concurrent", (send) => Promise.all([send(), send(), send(), send(), send()]));
+  await count("replayed", async (yes) => {
+    for (let times = 0; times < 3; times++) await sendRound(client, yes);
+  });
+  await count("concurrent", async (yes) => {
+    const fiveAtOnce = Array.from({ length: 5 }, () => sendRound(client, yes));
+    await Promise.all(fiveAtOnce);
+  });
 }
 
 const services = createServices(api.env);

@@ -5,9 +5,13 @@ import { transportTo } from "#lib/in-process";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
+import { Diagram } from "#lib/wire/diagram";
 import { printJson } from "#lib/wire/print-json";
 
-await using api = await startShopApi();
+const diagram = new Diagram("User", "Client", "Server", "API");
+await using api = await startShopApi((request, answer) =>
+  diagram.exchange("Server", "API", request, answer),
+);
 const services = createServices(api.env);
 const handler = createMcpHandler(() => buildServer(services));
 const states: unknown[] = [];
@@ -18,6 +22,8 @@ await using client = await connect(transportTo({ fetch: serveAndPrint }), {
 client.setRequestHandler("elicitation/create", ({ params }) => {
   // A real host shows a form here, and waits for a person.
   console.log(`\nthe user sees: ${params.message}\n`);
+  diagram.request("Client", "User", "the question");
+  diagram.response("User", "Client", "accept");
   return { action: "accept", content: { confirm: true } };
 });
 
@@ -25,11 +31,12 @@ await client.callTool({
   name: "issue_refund",
   arguments: { order_id: "O-2476", amount: "5.00", reason: "late parcel" },
 });
+console.log(`\n${diagram.toString()}`);
 
 async function serveAndPrint(request: Request): Promise<Response> {
   if (request.headers.get("Mcp-Method") !== "tools/call") return handler.fetch(request);
   print("client -> server", await request.clone().text());
-  const response = await handler.fetch(request);
+  const response = await diagram.exchange("Client", "Server", request, handler.fetch);
   print("client <- server", await response.clone().text());
   return response;
 }

@@ -19,10 +19,7 @@ const key = randomBytes(32);
 
 function buildServer(customerId: string): McpServer {
   const state = createRequestStateCodec<string>({ key, bind: () => customerId });
-  const server = new McpServer(
-    { name: "shop-cards", version: "0.1.0" },
-    { requestState: { verify: (sealed, ctx) => state.verify(sealed, ctx) } },
-  );
+  const server = new McpServer({ name: "shop-cards", version: "0.1.0" }, { requestState: state });
   server.registerTool(
     "replace_card",
     { description: "Let the customer give a new card for their refunds." },

@@ -7,12 +7,20 @@ import { serveOnLoopback } from "#lib/loopback";
 import { textOf } from "#lib/patterns/results";
 import { startShopApi } from "#lib/shop/api";
 import { messageOf } from "#lib/patterns/text";
+import { Diagram } from "#lib/wire/diagram";
 import { type Replica, roundRobin, startReplica } from "./servers/cluster.ts";
+
+const diagram = new Diagram("Client", "Proxy", "A", "B", "API");
 
 // Replica A will get the confirmation. It is killed after the API has paid, and before it hears so.
 await using api = await startShopApi(async (request, answer) => {
   const response = await answer();
-  if (request.method === "POST" && response.status === 201) await a.kill();
+  if (request.method !== "POST") return response;
+  diagram.note("API", `POST /refunds, ${refundsMade()} paid in all`);
+  if (response.status === 201) {
+    diagram.note("A", "is killed");
+    await a.kill();
+  }
   return response;
 });
 const refundsBefore = api.records.refunds.length;
@@ -23,9 +31,11 @@ const env = { ...api.env, SHOP_STATE_KEY: randomBytes(32).toString("hex") };
 const starting = startReplica("B", env);
 await using a: Replica = await startReplica("A", env);
 await using b = await starting;
-await using proxy = await serveOnLoopback(roundRobin([a, b]));
+const balancer = roundRobin([a, b], diagram);
+await using proxy = await serveOnLoopback({
+  fetch: (request) => diagram.exchange("Client", "Proxy", request, () => balancer.fetch(request)),
+});
 
-console.log("Connect");
 await using client = await connect(new StreamableHTTPClientTransport(new URL(proxy.url)), {
   capabilities: { elicitation: { form: {} } },
 });
@@ -52,7 +62,6 @@ console.log(`  refunds so far: ${refundsMade()}`);
 console.log("Send the same confirmation again");
 console.log(`  client: ${textOf(await client.callTool(confirmed))}`);
 
-console.log("Carry on");
-const quote = await client.callTool({ name: "quote_refund", arguments: { order_id: "O-2476" } });
-console.log(`  client: ${textOf(quote)}`);
-console.log(`\nrefunds in all: ${refundsMade()}`);
+console.log(`  refunds in all: ${refundsMade()}`);
+
+console.log(`\n${diagram.toString()}`);

@@ -11,11 +11,11 @@ import { messageOf } from "#lib/patterns/text";
 
 // The API holds back its answer about one order, so that two calls are sure to overlap.
 const SLOW_ORDER = "O-2476";
-const api = new EventEmitter();
-await using shop = await startShopApi(async (request, answer) => {
+const gate = new EventEmitter();
+await using api = await startShopApi(async (request, answer) => {
   if (request.url.endsWith(SLOW_ORDER)) {
-    api.emit("holding");
-    await once(api, "release");
+    gate.emit("holding");
+    await once(gate, "release");
   }
   return answer();
 });
@@ -31,13 +31,13 @@ async function tryOut(factory: McpServerFactory): Promise<void> {
   console.log(`  a call alone: ${await lookUp("O-1873")}`);
 
   const slow = lookUp(SLOW_ORDER);
-  await once(api, "holding");
+  await once(gate, "holding");
   console.log(`  a call during another: ${await lookUp("O-1873")}`);
-  api.emit("release");
+  gate.emit("release");
   console.log(`  the other call: ${await slow}`);
 }
 
-const services = createServices(shop.env);
+const services = createServices(api.env);
 
 console.log("One server for all requests");
 const shared = buildServer(services);

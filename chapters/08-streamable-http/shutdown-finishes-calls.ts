@@ -10,15 +10,15 @@ import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 
 // The API holds back each answer until it is released.
-const api = new EventEmitter();
-await using shop = await startShopApi(async (_request, answer) => {
-  api.emit("holding");
-  await once(api, "release");
+const gate = new EventEmitter();
+await using api = await startShopApi(async (_request, answer) => {
+  gate.emit("holding");
+  await once(gate, "release");
   return answer();
 });
 
 async function shutDownDuringACall(graceMs: number): Promise<void> {
-  await using server = await listen(createHttpApp(createServices(shop.env)));
+  await using server = await listen(createHttpApp(createServices(api.env)));
   await using client = await connect(new StreamableHTTPClientTransport(new URL(server.url)));
   const lookUp = (): Promise<string> =>
     client.callTool({ name: "get_order_status", arguments: { order_id: "O-2476" } }).then(
@@ -28,12 +28,12 @@ async function shutDownDuringACall(graceMs: number): Promise<void> {
 
   const subscription = await client.listen({ resourceSubscriptions: [stockUri("K-101")] });
   const inFlight = lookUp();
-  await once(api, "holding");
+  await once(gate, "holding");
 
   const stopped = server.shutDown(graceMs);
   if (graceMs === 0) await stopped;
   console.log(`  a new call: ${await lookUp()}`);
-  api.emit("release");
+  gate.emit("release");
   console.log(`  the call in flight: ${await inFlight}`);
   console.log(`  the subscription's end: ${await subscription.closed}`);
   await stopped;

@@ -6,9 +6,9 @@ import { messageOf } from "#lib/patterns/text";
 import { type AnyClient, type Target, v1Client, v2Client } from "./clients/either.ts";
 import { buildTrialV1 } from "./servers/trial-v1.ts";
 import { buildTrialV2 } from "./servers/trial-v2.ts";
-import { withSessions } from "./servers/sessions.ts";
+import { withV1Sessions } from "./servers/sessions.ts";
 
-const old = withSessions(buildTrialV1);
+const old = withV1Sessions(buildTrialV1);
 const strict = createMcpHandler(buildTrialV2, { legacy: "reject" });
 const routed: App = {
   fetch: async (request) => ((await isLegacyRequest(request)) ? old : strict).fetch(request),

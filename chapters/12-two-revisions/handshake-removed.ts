@@ -8,7 +8,7 @@ import { buildServerV1 } from "#lib/peers/order-status/server-v1";
 import { buildServerV2 } from "#lib/peers/order-status/server-v2";
 import { startShopApi } from "#lib/shop/api";
 import { connectV1, v1TransportTo } from "./clients/v1.ts";
-import { withSessions } from "./servers/sessions.ts";
+import { withV1Sessions } from "./servers/sessions.ts";
 
 const Message = z.object({ method: z.string() });
 
@@ -32,7 +32,7 @@ function printing(app: App): App {
 await using api = await startShopApi();
 const lookUp = { name: "get_order_status", arguments: { order_id: "O-2476" } };
 
-const before = withSessions(() => buildServerV1(api.env));
+const before = withV1Sessions(() => buildServerV1(api.env));
 const after = createMcpHandler(() => buildServerV2(api.env));
 
 for (const [name, app] of Object.entries({ old: before, ported: after })) {

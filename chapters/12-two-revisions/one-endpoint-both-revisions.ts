@@ -1,5 +1,5 @@
-// A v1 client and a v2 client use the finished server at one address. Both can read an order, but
-// only the v2 client can be asked to confirm a refund.
+// A v1 client and a v2 client use the finished server at one address. Each reads an order, and is
+// asked to confirm a refund: the v1 client in a session, and the v2 client with none.
 import { type ElicitResult, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StreamableHTTPClientTransport as V1Transport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
@@ -23,14 +23,15 @@ const v1Transport = new V1Transport(url);
 await using v1 = await connectV1(v1Transport, options);
 v1.setRequestHandler(ElicitRequestSchema, agree);
 
-await using v2 = await connect(new StreamableHTTPClientTransport(url), options);
+const v2Transport = new StreamableHTTPClientTransport(url);
+await using v2 = await connect(v2Transport, options);
 v2.setRequestHandler("elicitation/create", agree);
 
 const clients = [
-  { name: "v1", client: v1, revision: v1Transport.protocolVersion },
-  { name: "v2", client: v2, revision: v2.getNegotiatedProtocolVersion() },
+  { name: "v1", client: v1, transport: v1Transport },
+  { name: "v2", client: v2, transport: v2Transport },
 ];
-for (const { name, client, revision } of clients) {
+for (const { name, client, transport } of clients) {
   const refundsBefore = api.records.refunds.length;
   const order = await client.callTool({
     name: "get_order_status",
@@ -41,7 +42,8 @@ for (const { name, client, revision } of clients) {
     arguments: { order_id: "O-1873", amount: "5.00", reason: "A chipped pot" },
   });
 
-  console.log(`${name} client, at ${revision}`);
+  console.log(`${name} client, at ${transport.protocolVersion}`);
+  console.log(`  session: ${transport.sessionId ? "yes" : "no"}`);
   console.log(`  order: ${shorten(outcomeOf(order), 42)}`);
   console.log(`  refund: ${outcomeOf(refund)}`);
   console.log(`  refunds paid: ${api.records.refunds.length - refundsBefore}`);

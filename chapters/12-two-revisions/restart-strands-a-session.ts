@@ -10,7 +10,7 @@ import { buildServerV2 } from "#lib/peers/order-status/server-v2";
 import { startShopApi } from "#lib/shop/api";
 import { messageOf, shorten } from "#lib/patterns/text";
 import { connectV1, outcomeOf, v1TransportTo } from "./clients/v1.ts";
-import { withSessions } from "./servers/sessions.ts";
+import { withV1Sessions } from "./servers/sessions.ts";
 
 /** One address, with a new app behind it after each restart. Nothing in memory survives. */
 function restartable(start: () => App): App & { restart(): void } {
@@ -26,7 +26,7 @@ async function show(label: string, call: Promise<unknown>): Promise<void> {
 await using api = await startShopApi();
 const lookUp = { name: "get_order_status", arguments: { order_id: "O-2476" } };
 
-const old = restartable(() => withSessions(() => buildServerV1(api.env)));
+const old = restartable(() => withV1Sessions(() => buildServerV1(api.env)));
 let client = await connectV1(v1TransportTo(old));
 
 async function callInLiveSession(call: typeof lookUp): Promise<unknown> {

@@ -8,7 +8,7 @@ import { buildServerV2 } from "#lib/peers/order-status/server-v2";
 import { rawRequest } from "#lib/raw-request";
 import { messageOf } from "#lib/patterns/text";
 import { connectV1, v1TransportTo } from "./clients/v1.ts";
-import { withSessions } from "./servers/sessions.ts";
+import { withV1Sessions } from "./servers/sessions.ts";
 
 const Refusal = z.object({
   error: z.object({ code: z.number(), message: z.string(), data: z.unknown() }),
@@ -36,4 +36,4 @@ await show(connectV1(v1TransportTo(strict)));
 
 console.log("A client pinned to 2026-07-28, and a v1 server");
 const pinned = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
-await show(connect(transportTo(withSessions(buildServerV1)), pinned));
+await show(connect(transportTo(withV1Sessions(buildServerV1)), pinned));

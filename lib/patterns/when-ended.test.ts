@@ -6,14 +6,14 @@ const events = (source) => async () =>
   new Response(new ReadableStream(source), { headers: { "Content-Type": "text/event-stream" } });
 
 test("a JSON response, or a failure, is the end at once", async () => {
-  const ended = vi.fn();
+  const ended = vi.fn<() => void>();
   await whenEnded(request(), async () => Response.json({}), ended);
   await expect(whenEnded(request(), () => Promise.reject(new Error("x")), ended)).rejects.toThrow();
   expect(ended).toHaveBeenCalledTimes(2);
 });
 
 test("a stream ends once it has been read", async () => {
-  const ended = vi.fn();
+  const ended = vi.fn<() => void>();
   let source;
   const response = await whenEnded(request(), events({ start: (s) => (source = s) }), ended);
   source.enqueue(Buffer.from("data: 1\n\n"));
@@ -25,7 +25,7 @@ test("a stream ends once it has been read", async () => {
 });
 
 test.each(["before", "after", "cancel"])("a hang-up (%s) ends it, and its source", async (when) => {
-  const [ended, cancel, user] = [vi.fn(), vi.fn(), new AbortController()];
+  const [ended, cancel, user] = [vi.fn<() => void>(), vi.fn<() => void>(), new AbortController()];
   if (when === "before") user.abort();
   const response = await whenEnded(request(user.signal), events({ cancel }), ended);
   if (when === "cancel") await response.body.cancel();

@@ -4,6 +4,7 @@ import { type Client, StreamableHTTPClientTransport } from "@modelcontextprotoco
 import { connect } from "#lib/connect";
 import { importFunction, need, NotYet } from "#lib/exercise";
 import { serveOnLoopback } from "#lib/loopback";
+import { rawRequest } from "#lib/raw-request";
 import { createHttpApp } from "#lib/server/http";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
@@ -17,8 +18,22 @@ const META = {
   "io.modelcontextprotocol/clientCapabilities": {},
 };
 
+const OTHER_METHODS = [
+  "prompts/get",
+  "prompts/list",
+  "resources/list",
+  "resources/templates/list",
+  "completion/complete",
+  "subscriptions/listen",
+  "tasks/get",
+  "initialize",
+  "tools/export",
+];
+
+type Forbidden = [method: string, name: string, params: object];
+
 /** What the check can see and do behind the gateway. */
-class Backstage extends EventEmitter {
+class BehindTheGateway extends EventEmitter {
   serverRequests = 0;
   /** The API never answers a request whose URL holds this. */
   hangsOn: string | undefined;
@@ -26,7 +41,7 @@ class Backstage extends EventEmitter {
 
 export async function check(file: string): Promise<void> {
   const gateway = await importFunction(file, "gateway");
-  const behind = new Backstage();
+  const behind = new BehindTheGateway();
 
   await using api = await startShopApi(async (request, answer) => {
     if (behind.hangsOn && request.url.includes(behind.hangsOn)) {
@@ -61,6 +76,7 @@ export async function check(file: string): Promise<void> {
   try {
     await using client = await checkAllowed(front.url);
     await checkRefused(front.url, behind);
+    await checkBodyUnread((request) => gateway(request, `${server.url}/mcp`));
     await checkStreams(client, behind);
   } catch (error) {
     throw fault ? new NotYet(fault) : error;
@@ -87,27 +103,34 @@ async function checkAllowed(url: string): Promise<Client & AsyncDisposable> {
   return client;
 }
 
-async function checkRefused(url: string, behind: Backstage): Promise<void> {
+async function checkRefused(url: string, behind: BehindTheGateway): Promise<void> {
   const post = (method: string, params: object, headers: object): Promise<Response> =>
     fetch(url, {
       method: "POST",
-      headers: {
+      headers: withoutEmpty({
         Accept: "application/json, text/event-stream",
         "Content-Type": "application/json",
         "MCP-Protocol-Version": "2026-07-28",
         "Mcp-Method": method,
         ...headers,
-      },
+      }),
       body: JSON.stringify({ jsonrpc: "2.0", id: 1, method, params }),
     });
 
   const uri = "shop://orders/O-2476";
-  const forbidden: [method: string, name: string, params: object][] = [
+  const forbidden: Forbidden[] = [
     ["tools/call", ORDER.name, ORDER],
     ["tools/call", `=?base64?${btoa(ORDER.name)}?=`, ORDER],
     ["tools/call", "quote_refund", { ...ORDER, name: "quote_refund" }],
+    ["tools/call", "find_orders", { name: "find_orders" }],
+    ["tools/call", "issue_refund", { name: "issue_refund" }],
+    // The server may gain tools and methods.
+    ...["order_stock", "check_stock_orders", "orders_recount_stock"].map(
+      (name): Forbidden => ["tools/call", name, { name }],
+    ),
     ["resources/read", uri, { uri }],
-    ["resources/list", STOCK.name, {}],
+    ["prompts/get", "draft_reply", { name: "draft_reply" }],
+    ...OTHER_METHODS.map((method): Forbidden => [method, STOCK.name, { name: STOCK.name }]),
   ];
   for (const [method, name, params] of forbidden) {
     const before = behind.serverRequests;
@@ -118,14 +141,22 @@ async function checkRefused(url: string, behind: Backstage): Promise<void> {
     );
   }
 
-  for (const revision of ["2025-11-25", "2025-06-18", "2026-07-28"]) {
-    const headers = { "MCP-Protocol-Version": revision, "Mcp-Name": STOCK.name };
-    const reply = await (await post("tools/call", ORDER, headers)).text();
-    need(
-      !reply.includes("tracking_number"),
-      `A ${revision} request said check_stock in Mcp-Name and get_order_status in its body, and ` +
-        "got the order. At which revision does the server compare the two?",
-    );
+  // An empty value leaves the header out.
+  for (const revision of ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "", "2026-07-28"]) {
+    for (const method of ["tools/call", "tools/list", "server/discover", ""]) {
+      const headers = {
+        "MCP-Protocol-Version": revision,
+        "Mcp-Method": method,
+        "Mcp-Name": STOCK.name,
+      };
+      const reply = await (await post("tools/call", ORDER, headers)).text();
+      need(
+        !reply.includes("tracking_number"),
+        `A request with ${revision || "no MCP-Protocol-Version"} and ${method || "no Mcp-Method"} ` +
+          "in its headers had get_order_status in its body, and got the order. At which revision " +
+          "does the server compare the two?",
+      );
+    }
   }
 
   const foreign = { "Mcp-Name": STOCK.name, Origin: "https://recipes.example" };
@@ -133,7 +164,29 @@ async function checkRefused(url: string, behind: Backstage): Promise<void> {
   need(status === 403, `A foreign Origin got ${status}, not 403. Pass Origin on to the server.`);
 }
 
-async function checkStreams(client: Client, behind: Backstage): Promise<void> {
+function withoutEmpty(headers: Record<string, string>): [string, string][] {
+  return Object.entries(headers).filter(([, value]) => value !== "");
+}
+
+async function checkBodyUnread(gateway: (request: Request) => unknown): Promise<void> {
+  const { url, headers, body: sent } = rawRequest("http://127.0.0.1/mcp", "tools/call", ORDER);
+  const bytes = new Uint8Array(await new Response(sent).arrayBuffer());
+  let read = false;
+  const body = new ReadableStream(
+    {
+      pull(stream) {
+        read = true;
+        stream.enqueue(bytes);
+        stream.close();
+      },
+    },
+    { highWaterMark: 0 },
+  );
+  await gateway(new Request(url, { method: "POST", headers, body, duplex: "half" }));
+  need(!read, "Your gateway read a body before it refused it. Decide from the headers alone.");
+}
+
+async function checkStreams(client: Client, behind: BehindTheGateway): Promise<void> {
   const happens = (event: string): Promise<boolean> =>
     Promise.race([once(behind, event).then(() => true), sleep(PATIENCE_MS, false, { ref: false })]);
 

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { tsCommand } from "#lib/launch";
 import type { App } from "#lib/loopback";
+import type { Diagram } from "#lib/wire/diagram";
 import { forward } from "./forward.ts";
 
 export interface Replica extends AsyncDisposable {
@@ -28,7 +29,7 @@ export async function startReplica(name: string, env: Record<string, string>): P
 }
 
 /** Sends each request to the next replica in turn, and leaves out any that has failed. */
-export function roundRobin(replicas: Replica[]): App {
+export function roundRobin(replicas: Replica[], diagram: Diagram): App {
   let queue = [...replicas];
   return {
     async fetch(request) {
@@ -36,10 +37,10 @@ export function roundRobin(replicas: Replica[]): App {
       if (!replica) return new Response("No replica is left", { status: 503 });
       queue.push(replica);
 
-      const what = request.headers.get("Mcp-Name") ?? request.headers.get("Mcp-Method");
-      console.log(`  proxy: ${what} -> replica ${replica.name}`);
       try {
-        return await forward(request, replica.url);
+        return await diagram.exchange("Proxy", replica.name, request, () =>
+          forward(request, replica.url),
+        );
       } catch {
         // A client that hung up is no fault of the replica's.
         if (!request.signal.aborted) queue = queue.filter((other) => other !== replica);

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { callTool, importFunction, need } from "#lib/exercise";
 import { connectInProcess } from "#lib/in-process";
 import { textOf } from "#lib/patterns/results";
+import { confirmed, type Round, sendRound } from "#lib/round-trip";
 
 const Handle = z.object({ write_off_id: z.string() });
 const Submitted = z.object({ units: z.number() });
@@ -65,6 +66,10 @@ export async function check(file: string): Promise<void> {
 
   const [first, second] = [await start(), await start()];
   need(first !== second, "start_write_off must return a new id each time.");
+  need(
+    first.split("").filter((character, at) => character !== second[at]).length >= 8,
+    `Whoever has the id "${first}" can guess "${second}". Use randomUUID().`,
+  );
   await add(first, 3);
   await add(second, 20);
   await add(first, 4);
@@ -77,15 +82,25 @@ export async function check(file: string): Promise<void> {
   need(/\b7\b/.test(questions.join()), "Put the number of units in the question.");
   need((await submit(first, YES)).result.isError, "A write-off was submitted twice. Close its id.");
 
-  const unknown = { write_off_id: "00000000-0000-4000-8000-000000000000" };
-  for (const refused of [
-    await callTool(client, "add_damaged", { ...unknown, sku: "G-107", quantity: 1 }),
-    (await submit(unknown.write_off_id, YES)).result,
-  ]) {
-    need(
-      refused.isError && textOf(refused).includes("start_write_off"),
-      "For an unknown id, both tools must give an error that names start_write_off.",
-    );
+  const late = { write_off_id: first, sku: "G-107", quantity: 1 };
+  need(
+    (await callTool(client, "add_damaged", late)).isError,
+    "add_damaged took the id of a write-off that was submitted. Close its id.",
+  );
+
+  // A plain object has a "constructor", although no one put it there.
+  for (const write_off_id of ["00000000-0000-4000-8000-000000000000", "constructor"]) {
+    for (const refused of [
+      await callTool(client, "add_damaged", { ...late, write_off_id }),
+      (await submit(write_off_id, YES)).result,
+    ]) {
+      // An id of the wrong shape may be refused by the tool's schema, in the SDK's words.
+      need(
+        refused.isError && /start_write_off|validation error/.test(textOf(refused)),
+        `For the unknown id "${write_off_id}", both tools must give an error that names ` +
+          "start_write_off.",
+      );
+    }
   }
 
   for (const no of NOES) {
@@ -93,11 +108,41 @@ export async function check(file: string): Promise<void> {
     need(refused.result.isError, `The user answered ${JSON.stringify(no)}. Give an error result.`);
     need(refused.questions.length > 0, "After a no, the write-off was gone. Keep it.");
     need(refused.questions.length === 1, "The user said no, and was asked again.");
+    need(/\b20\b/.test(refused.questions.join()), "After a no, the lines were gone. Keep them.");
   }
 
   const grown = await submit(second, YES, () => add(second, 500));
   need(
     grown.units !== 520,
     "The user agreed to 20 units, and 520 were written off. Tie the answer to the total.",
+  );
+
+  // From here the rounds are sent one by one, so that two questions can be open at once.
+  const askAbout = (write_off_id: string): Promise<Round> =>
+    confirmed(client, { name: "submit_write_off", arguments: { write_off_id } });
+  const unitsOf = (round: Round): Promise<number | undefined> =>
+    sendRound(client, round).then(
+      (answer) => z.object({ structuredContent: Submitted }).safeParse(answer).data?.structuredContent.units,
+      () => undefined,
+    );
+
+  const third = await start();
+  await add(third, 5);
+  const yesToFive = await askAbout(third);
+  await add(third, 100);
+  await askAbout(third);
+  need(
+    (await unitsOf(yesToFive)) !== 105,
+    "One user was asked about 5 units, and then another about 105. The first one's yes wrote " +
+      "off 105. Keep the total with the question, not with the write-off.",
+  );
+
+  const fourth = await start();
+  await add(fourth, 9);
+  const yes = await askAbout(fourth);
+  const outcomes = await Promise.all([unitsOf(yes), unitsOf(yes)]);
+  need(
+    outcomes.filter((each) => each === 9).length === 1,
+    "One yes, sent twice at once, must submit once. Close the id before any await.",
   );
 }

@@ -5,7 +5,7 @@ import { WebStandardStreamableHTTPServerTransport as SessionTransport } from "@m
 import type { App } from "#lib/loopback";
 
 /** Keeps a server for each session. On a socket, it also needs guards and an idle timeout. */
-export function withSessions(buildServer: () => McpServer): App {
+export function withV1Sessions(buildServer: () => McpServer): App {
   const sessions = new Map<string, SessionTransport>();
 
   async function open(request: Request): Promise<Response> {

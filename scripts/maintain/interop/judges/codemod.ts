@@ -1,0 +1,79 @@
+// The SDK's codemod on chapter 12's v1 server, then the edits that it leaves to do by hand.
+import assert from "node:assert/strict";
+import { cpSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { connect } from "#lib/connect";
+import { OneProcessTransport } from "#lib/connect-stdio";
+import { tsCommand } from "#lib/launch";
+import { textOf } from "#lib/patterns/results";
+import { scratchFolder } from "#lib/scratch";
+import { startShopApi } from "#lib/shop/api";
+import { readText } from "#lib/system/read-text";
+import { mustRun, runProgram } from "#lib/system/run-program";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { binOf, installPackage } from "../install.ts";
+import { blocksFor, commandsIn } from "../page-blocks.ts";
+
+const LESSON = "chapters/12-two-revisions/README.md";
+const PROGRAM = "peers/order-status-v1.ts";
+const SERVER = "peers/order-status/server-v1.ts";
+const FILES = [PROGRAM, SERVER, "peers/order-status/fetch-order.ts", "patterns/mask-errors.ts"];
+
+export async function judge(): Promise<void> {
+  const [command = "", shown] = blocksFor("codemod", LESSON);
+  const [[, wanted = "", ...args] = []] = commandsIn(command);
+  const [, name = "", version = ""] = /^(.+)@(.+)$/.exec(wanted) ?? [];
+  const codemod = binOf(await installPackage(name, version), "mcp-codemod");
+
+  await using project = await scratchFolder();
+  const inProject = (file: string): string => join(project.path, file);
+  for (const file of FILES) cpSync(inWorkbook("lib", file), inProject(file));
+  const manifest = { type: "module", dependencies: { "@modelcontextprotocol/sdk": "1" } };
+  writeFileSync(inProject("package.json"), JSON.stringify(manifest));
+  await mustRun(process.execPath, [codemod, ...args], { cwd: project.path });
+  // Linked only now, so that the codemod cannot touch it.
+  symlinkSync(inWorkbook("node_modules"), inProject("node_modules"), "junction");
+
+  function edit(file: string, text: string, replacement: string): void {
+    const source = readText(inProject(file));
+    assert(source.includes(text), `The codemod no longer leaves this in ${file}: ${text}`);
+    writeFileSync(inProject(file), source.replace(text, replacement));
+  }
+
+  const ported = FILES.map((file) => readText(inProject(file))).join("\n");
+  const count = (text: string): number => ported.split(text).length - 1;
+  const options = /registerTool\("\w+", (\{.*\}), maskErrors/.exec(ported)?.[1] ?? "none";
+  const seen = [
+    "As the codemod leaves it",
+    `  imports of v1: ${count('from "@modelcontextprotocol/sdk')}`,
+    `  places marked @mcp-codemod-error: ${count("@mcp-codemod-error")}`,
+    `  the tool's options: ${options}`,
+    `  ${await whyItFails(inProject(PROGRAM))}`,
+  ];
+
+  edit(SERVER, options, "{ description: DESCRIPTION, inputSchema: z.object({ order_id: OrderId }) }");
+  edit(SERVER, "import", 'import { z } from "zod";\nimport');
+  seen.push("With the options put right", await lookUpAnOrder(inProject(PROGRAM)));
+
+  edit(PROGRAM, "{ StdioServerTransport }", "{ serveStdio }");
+  edit(PROGRAM, "await buildServerV1().connect(new StdioServerTransport())", "serveStdio(() => buildServerV1())");
+  seen.push("With serveStdio", await lookUpAnOrder(inProject(PROGRAM)));
+
+  const report = `${seen.join("\n")}\n`;
+  assert(shown === report, `${LESSON} must show what the codemod does:\n${report}`);
+  console.log(`  ${wanted} does what chapter 12 shows`);
+}
+
+async function whyItFails(program: string): Promise<string> {
+  const { command, args } = tsCommand(program);
+  const { failure, stderr } = await runProgram(command, args);
+  return failure ? `start: ${/^\w*Error: .*/m.exec(stderr)?.[0] ?? failure}` : "start: no error";
+}
+
+async function lookUpAnOrder(program: string): Promise<string> {
+  await using api = await startShopApi();
+  await using client = await connect(new OneProcessTransport({ ...tsCommand(program), env: api.env }));
+  const result = await client.callTool({ name: "get_order_status", arguments: { order_id: "O-2476" } });
+  const status = /"status":"(\w+)"/.exec(textOf(result))?.[1] ?? textOf(result);
+  return `  O-2476 is ${status}, at ${client.getNegotiatedProtocolVersion()}`;
+}
