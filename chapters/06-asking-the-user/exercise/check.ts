@@ -64,7 +64,10 @@ export async function check(file: string): Promise<void> {
     [answering({ action: "cancel" }), "The user cancelled"],
     [answering({ action: "accept", content: { confirm: false } }), "The user left confirm false"],
     [answering({ action: "accept", content: {} }), "The form came back empty"],
-    [answering({ action: "decline", content: { confirm: true } }), "The user ticked, then declined"],
+    [
+      answering({ action: "decline", content: { confirm: true } }),
+      "The user ticked, then declined",
+    ],
     [() => ({ requestState: undefined }), "An answer came without its state"],
     [() => ({ arguments: { ...GOODWILL, amount: "20.00" } }), "A yes to 2.00 came for 20.00"],
     [() => ({ arguments: { ...GOODWILL, order_id: "O-1873" } }), "A yes came for another order"],

@@ -125,9 +125,11 @@ async function checkRefused(url: string, behind: BehindTheGateway): Promise<void
     ["tools/call", "find_orders", { name: "find_orders" }],
     ["tools/call", "issue_refund", { name: "issue_refund" }],
     // The server may gain tools and methods.
-    ...["order_stock", "check_stock_orders", "orders_recount_stock"].map(
-      (name): Forbidden => ["tools/call", name, { name }],
-    ),
+    ...["order_stock", "check_stock_orders", "orders_recount_stock"].map((name): Forbidden => [
+      "tools/call",
+      name,
+      { name },
+    ]),
     ["resources/read", uri, { uri }],
     ["prompts/get", "draft_reply", { name: "draft_reply" }],
     ...OTHER_METHODS.map((method): Forbidden => [method, STOCK.name, { name: STOCK.name }]),
@@ -142,7 +144,14 @@ async function checkRefused(url: string, behind: BehindTheGateway): Promise<void
   }
 
   // An empty value leaves the header out.
-  for (const revision of ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "", "2026-07-28"]) {
+  for (const revision of [
+    "2025-11-25",
+    "2025-06-18",
+    "2025-03-26",
+    "2024-11-05",
+    "",
+    "2026-07-28",
+  ]) {
     for (const method of ["tools/call", "tools/list", "server/discover", ""]) {
       const headers = {
         "MCP-Protocol-Version": revision,

@@ -104,7 +104,10 @@ export const answers: Answer[] = [
     name: "keeps the total that was last asked about",
     edits: [
       [KEY, '"confirm"'],
-      [`${MISSING}) {`, `${MISSING} || linesOf(write_off_id).asked !== units) {\nlinesOf(write_off_id).asked = units;`],
+      [
+        `${MISSING}) {`,
+        `${MISSING} || linesOf(write_off_id).asked !== units) {\nlinesOf(write_off_id).asked = units;`,
+      ],
     ],
     advice: "Keep the total with the question",
   },

@@ -95,8 +95,9 @@ export async function check(file: string): Promise<void> {
       (await submit(write_off_id, YES)).result,
     ]) {
       // An id of the wrong shape may be refused by the tool's schema, in the SDK's words.
+      const bySchema = write_off_id === "constructor" && /validation error/.test(textOf(refused));
       need(
-        refused.isError && /start_write_off|validation error/.test(textOf(refused)),
+        refused.isError && (bySchema || textOf(refused).includes("start_write_off")),
         `For the unknown id "${write_off_id}", both tools must give an error that names ` +
           "start_write_off.",
       );
@@ -122,7 +123,8 @@ export async function check(file: string): Promise<void> {
     confirmed(client, { name: "submit_write_off", arguments: { write_off_id } });
   const unitsOf = (round: Round): Promise<number | undefined> =>
     sendRound(client, round).then(
-      (answer) => z.object({ structuredContent: Submitted }).safeParse(answer).data?.structuredContent.units,
+      (answer) =>
+        z.object({ structuredContent: Submitted }).safeParse(answer).data?.structuredContent.units,
       () => undefined,
     );
 
