@@ -51,12 +51,20 @@ export async function judge(): Promise<void> {
     `  ${await whyItFails(inProject(PROGRAM))}`,
   ];
 
-  edit(SERVER, options, "{ description: DESCRIPTION, inputSchema: z.object({ order_id: OrderId }) }");
+  edit(
+    SERVER,
+    options,
+    "{ description: DESCRIPTION, inputSchema: z.object({ order_id: OrderId }) }",
+  );
   edit(SERVER, "import", 'import { z } from "zod";\nimport');
   seen.push("With the options put right", await lookUpAnOrder(inProject(PROGRAM)));
 
   edit(PROGRAM, "{ StdioServerTransport }", "{ serveStdio }");
-  edit(PROGRAM, "await buildServerV1().connect(new StdioServerTransport())", "serveStdio(() => buildServerV1())");
+  edit(
+    PROGRAM,
+    "await buildServerV1().connect(new StdioServerTransport())",
+    "serveStdio(() => buildServerV1())",
+  );
   seen.push("With serveStdio", await lookUpAnOrder(inProject(PROGRAM)));
 
   const report = `${seen.join("\n")}\n`;
@@ -72,8 +80,13 @@ async function whyItFails(program: string): Promise<string> {
 
 async function lookUpAnOrder(program: string): Promise<string> {
   await using api = await startShopApi();
-  await using client = await connect(new OneProcessTransport({ ...tsCommand(program), env: api.env }));
-  const result = await client.callTool({ name: "get_order_status", arguments: { order_id: "O-2476" } });
+  await using client = await connect(
+    new OneProcessTransport({ ...tsCommand(program), env: api.env }),
+  );
+  const result = await client.callTool({
+    name: "get_order_status",
+    arguments: { order_id: "O-2476" },
+  });
   const status = /"status":"(\w+)"/.exec(textOf(result))?.[1] ?? textOf(result);
   return `  O-2476 is ${status}, at ${client.getNegotiatedProtocolVersion()}`;
 }
