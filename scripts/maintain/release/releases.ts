@@ -3,6 +3,10 @@ export const RELEASES = ["e58c0a2"];
 
 /** Released examples that still run but print something else, each with the fault that was fixed. */
 export const CORRECTED: Record<string, string> = {
+  "chapters/03-stdio-in-production/doctor-examines-each-server.ts":
+    "Doctor did not check tools, and its advice to a 2025 server fitted only TypeScript.",
+  "chapters/08-streamable-http/doctor-checks-a-url.ts":
+    "Doctor did not check tools, and after a 401 it did not say how to send a token.",
   "chapters/12-two-revisions/one-endpoint-both-revisions.ts":
     "A 2025 client over HTTP could not confirm a refund.",
 };
