@@ -16,7 +16,10 @@ const SERVER = tsCommand(new URL("../named-callers-server.ts", import.meta.url))
 /** The API never answers for this order. */
 const HANGS = "O-1001";
 const STOCK = "shop://stock/K-101";
-const lookUp = (order_id: string): { name: string; arguments: Record<string, string> } => ({ name: "get_order_status", arguments: { order_id } });
+const lookUp = (order_id: string): { name: string; arguments: Record<string, string> } => ({
+  name: "get_order_status",
+  arguments: { order_id },
+});
 const REFUND = { order_id: "O-2476", amount: "1.00", reason: "late" };
 
 export async function bench(): Promise<Figure[]> {
