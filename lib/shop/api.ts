@@ -3,6 +3,7 @@ import { createHash, randomUUID, timingSafeEqual } from "node:crypto";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { type Loopback, serveOnLoopback } from "../loopback.ts";
+import { shopDocument } from "./api/openapi.ts";
 import { orderRoutes } from "./api/orders.ts";
 import { policyRoutes } from "./api/policies.ts";
 import { refundRoutes } from "./api/refunds.ts";
@@ -30,6 +31,7 @@ export function createShopApi(key: string, records: Shop = generateShop()): Hono
         onError: () => refuse(413, "too_large", `A body is at most ${MAX_BODY_KIB} KiB.`),
       }),
     )
+    .get("/openapi.json", (c) => c.json(shopDocument()))
     .route("/orders", orderRoutes(records))
     .route("/stock", stockRoutes(records))
     .route("/refunds", refundRoutes(records))

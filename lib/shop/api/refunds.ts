@@ -10,14 +10,14 @@ import { findOrder, OrderId, refundedCents } from "./orders.ts";
 import { visibleRecords } from "./ownership.ts";
 import { refuse, valid } from "./refuse.ts";
 
-const Amount = Euros.regex(/[1-9]/, "A refund must be more than 0.00");
-const QuoteQuery = z.strictObject({ order_id: OrderId, amount: Amount.optional() });
-const ListQuery = z.strictObject({ order_id: OrderId.optional() });
-const NewRefund = z.strictObject(
+const Amount = Euros.regex(/[1-9]/, "A refund must be more than 0.00").describe("Euros, such as 12.50");
+export const QuoteQuery = z.strictObject({ order_id: OrderId, amount: Amount.optional() });
+export const ListQuery = z.strictObject({ order_id: OrderId.optional() });
+export const NewRefund = z.strictObject(
   { order_id: OrderId, amount: Amount, reason: z.string().trim().min(1).max(200) },
   "Send a JSON object with order_id, amount and reason, and nothing else",
 );
-const IdempotencyKey = z
+export const IdempotencyKey = z
   .string("Send an Idempotency-Key header")
   .regex(/^[\w.:-]{1,128}$/, "An Idempotency-Key is 1 to 128 letters, digits or _ . : -");
 

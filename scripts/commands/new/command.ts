@@ -1,17 +1,38 @@
 // The `new` command: the reader's own project, with no tie to the workbook.
 import { Command } from "commander";
+import { readDocument } from "#lib/openapi/read-document";
 import { printable } from "#lib/patterns/text";
+import { UsageError } from "#lib/system/usage-error";
+import { listOperations, useOperations } from "./openapi.ts";
 import { completeProject, templateFiles } from "./project.ts";
 import { projectName, writeProject } from "./write-project.ts";
 
 export const command = new Command("new")
   .description("write a project for a server of your own")
   .argument("<dir>", "a new or empty folder")
+  .option("--openapi <file>", "take its tools from an OpenAPI or Swagger document")
+  .option("--operation <id...>", "the operations to take; with none, they are listed")
   .action(create);
 
-function create(folder: string): void {
+interface NewOptions {
+  openapi?: string;
+  operation?: string[];
+}
+
+async function create(folder: string, { openapi, operation }: NewOptions): Promise<void> {
+  if (operation && openapi === undefined) throw new UsageError("--operation needs --openapi FILE.");
+  const document = openapi === undefined ? undefined : await readDocument(openapi);
+  if (document && !operation) {
+    console.log(listOperations(document).join("\n"));
+    console.error("Nothing was written. Choose from these with --operation ID.");
+    return;
+  }
+
   const name = projectName(folder);
-  writeProject(folder, completeProject(name, templateFiles(name)));
+  const files = templateFiles(name);
+  const notes = document && operation ? useOperations(files, document, operation) : [];
+  writeProject(folder, completeProject(name, files));
+  for (const note of notes) console.error(note);
 
   const next = [`cd ${forShell(folder)}`, "npm install", "npm test", "npm start -- --http 3000"];
   console.log(`Wrote the project ${name}. Next:\n`);

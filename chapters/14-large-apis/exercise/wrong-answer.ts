@@ -1,0 +1,31 @@
+// A wrong answer to exercise 14, which the check must catch: it chooses the tools, and passes on all
+// that the API sends.
+import { McpServer } from "@modelcontextprotocol/server";
+import { operationsOf } from "#lib/patterns/openapi-operations";
+import { toolFor, type Upstream } from "#lib/patterns/openapi-tools";
+import { shopDocument } from "#lib/shop/api/openapi";
+
+const SCOPES = new Map([
+  ["getOrder", "orders:read"],
+  ["getStock", "stock:read"],
+  ["setStock", "stock:write"],
+]);
+
+const tools = operationsOf(shopDocument())
+  .filter(({ id }) => SCOPES.has(id))
+  .map((listed) => toolFor(listed.map()));
+
+export function buildServer(upstream: Upstream, scopes: string[]): McpServer {
+  const server = new McpServer(
+    { name: "shop-generated", version: "0.1.0" },
+    {
+      requestState: upstream.state,
+      cacheHints: { "tools/list": { ttlMs: 60_000, cacheScope: "private" } },
+    },
+  );
+  for (const tool of tools) {
+    const allowed = scopes.includes(SCOPES.get(tool.operation.name) ?? "");
+    if (allowed) tool.register(server, upstream);
+  }
+  return server;
+}

@@ -1,0 +1,54 @@
+import { McpServer } from "@modelcontextprotocol/server";
+import { expect, test } from "vitest";
+import { confirmed, outcomeOf, sendRound } from "../round-trip.ts";
+import { claimsInMemory } from "./act-once.ts";
+import { confirmationState } from "./confirm.ts";
+import { operationsOf } from "./openapi-operations.ts";
+import { toolFor } from "./openapi-tools.ts";
+import { connectTestClient } from "./test-client.ts";
+
+const parameters = [{ name: "id", in: "path", schema: { type: "string" } }];
+const requestBody = { content: { "application/merge-patch+json": { schema: {} } } };
+const item = { parameters, get: { operationId: "read" }, patch: { operationId: "edit", requestBody } };
+const tools = operationsOf({ paths: { "/a/{id}": item } }).map((listed) => toolFor(listed.map()));
+const edit = { name: "edit", arguments: { id: "1", body: { to: "a\u202e" } } };
+
+async function connect() {
+  const sent = [];
+  const state = confirmationState("k".repeat(32), "a");
+  const api = async (request) => (sent.push(request), "x".repeat(50));
+  const upstream = { api, state, claims: claimsInMemory(), maxResultLength: 10 };
+  const build = () => {
+    const server = new McpServer({ name: "test", version: "1" }, { requestState: state });
+    for (const tool of tools) tool.register(server, upstream);
+    return server;
+  };
+  const client = await connectTestClient(build, { capabilities: { elicitation: { form: {} } } });
+  return Object.assign(client, { sent });
+}
+
+test("a read needs no confirmation, passes its signal on, and says when it is cut", async () => {
+  await using client = await connect();
+  expect(await outcomeOf(client, { name: "read", arguments: { id: "1" } })).toMatch("Cut from 52");
+  expect(client.sent).toMatchObject([{ path: "/a/1", signal: expect.any(AbortSignal) }]);
+});
+
+test("a write shows all that it will send, and one yes makes one request", async () => {
+  await using client = await connect();
+  const { message } = (await sendRound(client, edit)).inputRequests.edit.params;
+  expect(message).toBe('Send PATCH /a/1 {"body":{"to":"a\\u202e"}}?');
+
+  const yes = await confirmed(client, edit);
+  expect(await outcomeOf(client, { ...yes, arguments: { id: "2" } })).toMatch("different");
+  expect(client.sent).toEqual([]);
+  await Promise.all([1, 2, 3].map(() => outcomeOf(client, yes)));
+  expect(client.sent).toMatchObject([
+    { body: edit.arguments.body, headers: { "Content-Type": "application/merge-patch+json" } },
+  ]);
+});
+
+test("a write that is too long to read is not put to the user", async () => {
+  await using client = await connect();
+  const long = { name: "edit", arguments: { id: "1", body: "x".repeat(4_000) } };
+  expect(await outcomeOf(client, long)).toMatch("too long to confirm");
+});

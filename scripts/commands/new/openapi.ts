@@ -1,0 +1,115 @@
+// `new --openapi`: the project's tools come from a document. Its text goes only into a JSON file.
+import { readdirSync } from "node:fs";
+import { compileSchema } from "#lib/doctor/tools/json-schema";
+import { exampleFor } from "#lib/openapi/example";
+import { type KeyHeader, keyHeaderOf, keyNamesOf } from "#lib/openapi/key-header";
+import type { ApiDocument } from "#lib/openapi/read-document";
+import { type Listed, operationsOf } from "#lib/patterns/openapi-operations";
+import type { Operation } from "#lib/patterns/openapi-request";
+import { Unmappable } from "#lib/patterns/openapi-schema";
+import { printable, shorten } from "#lib/patterns/text";
+import { readText } from "#lib/system/read-text";
+import { UsageError } from "#lib/system/usage-error";
+import { inWorkbook } from "../../workbook/paths.ts";
+import { nearestName } from "../../workbook/nearest-name.ts";
+import type { Files } from "./project.ts";
+
+const OVERLAY = "lib/template-openapi";
+const KEY_LINE = "{ Authorization: `Bearer ${API_KEY}` }";
+
+/** One line for each operation, with the reason if it cannot become a tool. */
+export function listOperations(document: ApiDocument): string[] {
+  return operationsIn(document).map((listed) => {
+    const mapped = tryToMap(listed);
+    const about =
+      mapped instanceof Unmappable
+        ? `refused: ${mapped.message}`
+        : shorten(mapped.description.split("\n")[0] ?? "", 80);
+    return printable(`${listed.id}  ${listed.method} ${listed.path}  ${about}`);
+  });
+}
+
+/** Puts the chosen operations in place of the template's tools. Returns what to tell the user. */
+export function useOperations(files: Files, document: ApiDocument, ids: string[]): string[] {
+  const operations = choose(operationsIn(document), ids).map(withExample);
+
+  for (const path of files.keys()) {
+    if (/^src\/(tools|resources)\//.test(path)) files.delete(path);
+  }
+  for (const found of readdirSync(inWorkbook(OVERLAY), { recursive: true, encoding: "utf8" })) {
+    if (!found.endsWith(".ts")) continue;
+    // In the project, the template's files and these are in one folder.
+    const text = readText(inWorkbook(OVERLAY, found))
+      .replaceAll('"../../template/', '"../')
+      .replaceAll('"../template/', '"./');
+    files.set(`src/${found.replaceAll("\\", "/")}`, text);
+  }
+  files.set("src/tools/operations.json", `${JSON.stringify(operations, null, 2)}\n`);
+
+  const header = keyHeaderOf(document);
+  if (header) sendKeyIn(header, files);
+  return [
+    header
+      ? `API_KEY is sent as "${header.name}: ${header.prefix}<key>". src/api.ts has that line.`
+      : "The document names no header for a key, so API_KEY is a bearer token. See src/api.ts.",
+    ...operations.flatMap(({ name, leftOut, example }) => [
+      ...(leftOut.length > 0 ? [`${name} does not offer ${leftOut.join(", ")}.`] : []),
+      ...(example ? [] : [`${name} has no example in operations.json, so two tests skip it.`]),
+    ]),
+  ].map(printable);
+}
+
+function operationsIn(document: ApiDocument): Listed[] {
+  const all = operationsOf(document, keyNamesOf(document));
+  if (all.length > 0) return all;
+  throw new UsageError("The document has no operations. Join one of several files into one first.");
+}
+
+function tryToMap(listed: Listed): Operation | Unmappable {
+  try {
+    return listed.map();
+  } catch (error) {
+    if (error instanceof Unmappable) return error;
+    throw error;
+  }
+}
+
+/** Every fault is named at once, so that one more run is enough. */
+function choose(all: Listed[], ids: string[]): Operation[] {
+  const wanted = new Set(ids);
+  const known = new Set(all.map(({ id }) => id));
+  const faults = [...wanted]
+    .filter((id) => !known.has(id))
+    .map((id) => `There is no operation "${id}". Did you mean ${nearestName(id, [...known])}?`);
+
+  const chosen = new Map<string, Operation>();
+  for (const listed of all.filter(({ id }) => wanted.has(id))) {
+    const mapped = tryToMap(listed);
+    if (mapped instanceof Unmappable) {
+      faults.push(`${listed.id} cannot be a tool: ${mapped.message}.`);
+    } else if (chosen.has(mapped.name)) {
+      faults.push(`Two operations would both be the tool ${mapped.name}. Change one's operationId.`);
+    } else chosen.set(mapped.name, mapped);
+  }
+  if (faults.length > 0) throw new UsageError(faults.map(printable).join("\n"));
+  return [...chosen.values()];
+}
+
+function withExample(operation: Operation): Operation & { example?: unknown } {
+  const compiled = compileSchema(operation.inputSchema);
+  if (compiled.problem) {
+    const why = compiled.problem.message;
+    throw new UsageError(printable(`${operation.name} cannot be a tool: its schema ${why}.`));
+  }
+  const example = exampleFor(operation.inputSchema);
+  return compiled.validate(example) ? { ...operation, example } : operation;
+}
+
+/** The header's name is only letters, digits and hyphens, so it is safe in code. */
+function sendKeyIn({ name, prefix }: KeyHeader, files: Files): void {
+  const source = files.get("src/api.ts") ?? "";
+  if (!source.includes(KEY_LINE)) throw new Error("src/api.ts has no line that sends the key.");
+  const value = prefix ? `\`${prefix}\${API_KEY}\`` : "API_KEY";
+  const key = name.includes("-") || /^\d/.test(name) ? `"${name}"` : name;
+  files.set("src/api.ts", source.replace(KEY_LINE, `{ ${key}: ${value} }`));
+}

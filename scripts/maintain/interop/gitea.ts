@@ -1,0 +1,79 @@
+// A real Gitea on 127.0.0.1, with one user and one repository. It forgets everything when it stops.
+import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { serveOnLoopback } from "#lib/loopback";
+import { closing } from "#lib/patterns/closing";
+import { scratchFolder } from "#lib/scratch";
+import { killTree, spawnTree } from "#lib/system/process-tree";
+import { mustRun } from "#lib/system/run-program";
+import { findProgram } from "./find-program.ts";
+
+export interface Gitea extends AsyncDisposable {
+  url: string;
+  token: string;
+  owner: string;
+  repo: string;
+}
+
+export async function startGitea(): Promise<Gitea> {
+  const program = findProgram("gitea", "INTEROP_GITEA", "conda-forge has it as gitea.");
+  const scratch = await scratchFolder();
+  // Gitea cannot say which free port it took, so one is found for it.
+  const spare = await serveOnLoopback({ fetch: () => new Response() });
+  await spare.close();
+  const { url } = spare;
+
+  const config = join(scratch.path, "app.ini");
+  writeFileSync(config, settingsFor(url));
+  const flags = ["--config", config, "--work-path", scratch.path];
+  const options = { cwd: scratch.path, env: { PATH: process.env.PATH, HOME: scratch.path } };
+  const gitea = (...args: string[]): Promise<string> => mustRun(program, [...flags, ...args], options);
+
+  await gitea("migrate");
+  const user = ["--username", "shop", "--email", "shop@example.com", "--password", randomUUID()];
+  await gitea("admin", "user", "create", ...user, "--must-change-password=false");
+  const wanted = ["--username", "shop", "--scopes", "all", "--raw"];
+  const token = (await gitea("admin", "user", "generate-access-token", ...wanted)).trim();
+
+  const child = spawnTree(program, [...flags, "web"], { ...options, stdio: "ignore" });
+  const running = closing({
+    url,
+    token,
+    owner: "shop",
+    repo: "tracker",
+    close: () => (killTree(child), scratch[Symbol.asyncDispose]()),
+  });
+  for (let tries = 0; tries < 600 && child.exitCode === null; tries++) {
+    const made = await fetch(`${url}/api/v1/user/repos`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
+      body: JSON.stringify({ name: running.repo }),
+    }).catch(() => undefined);
+    if (made?.ok) return running;
+    await sleep(200);
+  }
+  await running.close();
+  throw new Error("Gitea did not start.");
+}
+
+/** It asks nothing of the network, and opens no other port. */
+function settingsFor(url: string): string {
+  return `I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = ${process.getuid?.() === 0}
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = ${new URL(url).port}
+ROOT_URL = ${url}/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+[security]
+INSTALL_LOCK = true
+[cron.update_checker]
+ENABLED = false
+[log]
+LEVEL = Error
+`;
+}
