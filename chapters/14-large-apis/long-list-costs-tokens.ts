@@ -4,7 +4,13 @@ import { OPERATIONS } from "./servers/back-office.ts";
 import { tokensOf } from "./host/tokens.ts";
 
 const TURNS = 6;
-const RETURNS_DESK = ["list_return", "get_return", "create_return", "get_shipment", "create_credit_note"];
+const RETURNS_DESK = [
+  "list_return",
+  "get_return",
+  "create_return",
+  "get_shipment",
+  "create_credit_note",
+];
 
 const lists = {
   "every operation": OPERATIONS,

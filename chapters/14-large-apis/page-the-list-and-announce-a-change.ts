@@ -37,7 +37,10 @@ function buildServer(): Server {
 
 // The client's requests go straight to the handler. No socket is opened.
 const handler = createMcpHandler(buildServer);
-const client = new Client({ name: "my-host", version: "0.1.0" }, { versionNegotiation: { mode: "auto" } });
+const client = new Client(
+  { name: "my-host", version: "0.1.0" },
+  { versionNegotiation: { mode: "auto" } },
+);
 await client.connect(
   new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), {
     fetch: (url, init) => handler.fetch(new Request(url, init)),

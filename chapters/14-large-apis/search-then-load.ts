@@ -33,7 +33,9 @@ for (const turn of [1, 2, 3]) {
     console.log(`  found: ${found.map(({ name }) => name).join(", ")}`);
   } else {
     const loaded = tools.some(({ name }) => name === call.name);
-    console.log(`  ${call.name}: ${loaded ? "goes to the host's guards" : "not loaded, so not run"}`);
+    console.log(
+      `  ${call.name}: ${loaded ? "goes to the host's guards" : "not loaded, so not run"}`,
+    );
   }
 }
 console.log(`with every tool, each turn: ${tokensOf(OPERATIONS)} tokens`);

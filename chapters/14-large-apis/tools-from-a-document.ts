@@ -39,7 +39,10 @@ function buildServer(): McpServer {
 
 // The client's requests go straight to the handler. No socket is opened.
 const handler = createMcpHandler(buildServer);
-const client = new Client({ name: "my-host", version: "0.1.0" }, { versionNegotiation: { mode: "auto" } });
+const client = new Client(
+  { name: "my-host", version: "0.1.0" },
+  { versionNegotiation: { mode: "auto" } },
+);
 await client.connect(
   new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), {
     fetch: (url, init) => handler.fetch(new Request(url, init)),
@@ -51,6 +54,7 @@ for (const tool of (await client.listTools()).tools) {
 }
 for (const value of ["O-2476", ".."]) {
   const { content } = await client.callTool({ name: "getOrder", arguments: { id: value } });
-  for (const block of content) if (block.type === "text") console.log(`${value} gives ${block.text}`);
+  for (const block of content)
+    if (block.type === "text") console.log(`${value} gives ${block.text}`);
 }
 await client.close();

@@ -27,7 +27,7 @@ export function exampleFor(root: Record<string, unknown>): unknown {
     const names = Array.isArray(required) ? required.map(String) : [];
     const fields = isObject(properties) ? properties : {};
     const own = Object.fromEntries(names.map((name) => [name, make(fields[name])]));
-    if (Array.isArray(allOf)) {
+    if (Array.isArray(allOf) && (schema.type ?? "object") === "object") {
       const made = allOf.map(make);
       return made.every(isObject) ? Object.assign(own, ...made) : made[0];
     }
@@ -50,9 +50,9 @@ export function exampleFor(root: Record<string, unknown>): unknown {
 }
 
 /** A description often shows the form that a pattern wants, as in "such as O-1873". */
-function textFor({ description, pattern, minLength, maxLength }: Record<string, unknown>): string {
+function textFor({ description, minLength, maxLength }: Record<string, unknown>): string {
   const shown = /(?:such as|like|e\.g\.|for example),? "?([\w.:@-]*\w)/i.exec(String(description));
-  if (pattern && shown?.[1]) return shown[1];
+  if (shown?.[1]) return shown[1];
   const length = Math.min(Number(minLength ?? 0), 1_000);
   return "example".padEnd(length, "x").slice(0, Number(maxLength ?? 1_000));
 }

@@ -30,6 +30,10 @@ test("shared parameters count, an operation's own win, and names never collide",
   });
 });
 
+test("an id with no ASCII letter gives way to the method and path", () => {
+  expect(map({ operationId: "注文" }).name).toBe("POST_a");
+});
+
 test.each([
   [{ schema: list }, "t=a&t=b"],
   [{ schema: list, explode: false }, "t=a%2Cb"],

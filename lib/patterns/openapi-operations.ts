@@ -106,7 +106,7 @@ function mapOperation(
       leftOut.push(name);
       continue;
     }
-    let argument = safeName(place === "body" ? "body" : name).slice(0, 60);
+    let argument = safeName(place === "body" ? "body" : name).slice(0, 60) || place;
     while (properties.has(argument)) argument += "_";
     properties.set(argument, schemaOf(parameter));
     if (needed) required.push(argument);
@@ -116,7 +116,7 @@ function mapOperation(
   const input = { properties: Object.fromEntries(properties), required };
   const words = new Set([described.summary?.trim(), described.description?.trim()].filter(Boolean));
   return {
-    name: safeName(id).slice(0, 64),
+    name: (safeName(id) || safeName(`${method} ${path}`)).slice(0, 64),
     description: shorten([...words].join("\n") || `${method} ${path}`, 1_000),
     method,
     path,
@@ -194,7 +194,7 @@ function separatorOf(parameter: Parameter): string | undefined {
   return SEPARATORS.get(collectionFormat ?? style) ?? ",";
 }
 
-/** A name that every host takes, for a tool or an argument. */
+/** A name that every host takes, for a tool or an argument. It is empty if nothing is left. */
 function safeName(name: string): string {
-  return name.replace(/[^a-z\d-]+/gi, "_").replace(/^_|_$/g, "") || "unnamed";
+  return name.replace(/[^a-z\d-]+/gi, "_").replace(/^_|_$/g, "");
 }

@@ -24,12 +24,19 @@ export const answers: Answer[] = [
   },
   {
     name: "offers the refund too",
-    edits: [['["getOrder", "orders:read"],', '["getOrder", "orders:read"], ["createRefund", "refunds:write"],']],
+    edits: [
+      [
+        '["getOrder", "orders:read"],',
+        '["getOrder", "orders:read"], ["createRefund", "refunds:write"],',
+      ],
+    ],
     advice: "with every scope must see only",
   },
   {
     name: "lets any stock scope write",
-    edits: [[ALLOWED, 'scopes.some((s) => SCOPES.get(tool.operation.name).startsWith(s.split(":")[0]))']],
+    edits: [
+      [ALLOWED, 'scopes.some((s) => SCOPES.get(tool.operation.name).startsWith(s.split(":")[0]))'],
+    ],
     advice: "only stock:read must see only",
   },
   {

@@ -39,13 +39,20 @@ export async function check(file: string): Promise<void> {
   const order = textOf(await callTool(staff, "getOrder", { id: "O-2476" }));
   need(order.includes("PX99028188"), `getOrder must still give the order. It gave: ${order}`);
   const digits = api.records.orders.get("O-2476")?.cardLast4 ?? "";
-  need(!order.includes("card_last4") && !order.includes(digits), "getOrder gives the card's digits.");
+  need(
+    !order.includes("card_last4") && !order.includes(digits),
+    "getOrder gives the card's digits.",
+  );
   const stock = textOf(await callTool(staff, "getStock", { sku: "K-101" }));
   need(stock.includes("in_stock"), `getStock must still give the level. It gave: ${stock}`);
 
-  const level = (): number | undefined => api.records.products.find(({ sku }) => sku === "K-101")?.inStock;
+  const level = (): number | undefined =>
+    api.records.products.find(({ sku }) => sku === "K-101")?.inStock;
   for (const confirm of [false, true]) {
-    staff.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { confirm } }));
+    staff.setRequestHandler("elicitation/create", () => ({
+      action: "accept",
+      content: { confirm },
+    }));
     const said = textOf(await callTool(staff, "setStock", SET_STOCK));
     need(confirm || level() !== 417, "setStock changed the stock without the user's yes.");
     need(!confirm || level() === 417, `setStock did nothing after the user's yes: ${said}`);
@@ -53,7 +60,9 @@ export async function check(file: string): Promise<void> {
 }
 
 async function expectTools(client: Client, who: string, wanted: string[]): Promise<void> {
-  const { tools } = client.getServerCapabilities()?.tools ? await client.listTools() : { tools: [] };
+  const { tools } = client.getServerCapabilities()?.tools
+    ? await client.listTools()
+    : { tools: [] };
   const names = tools.map(({ name }) => name).sort();
   need(
     names.join() === wanted.toSorted().join(),

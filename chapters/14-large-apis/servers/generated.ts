@@ -12,7 +12,10 @@ export function upstreamOf(api: Upstream["api"]): Upstream {
 export function buildGenerated(tools: OperationTool[], upstream: Upstream): McpServer {
   const server = new McpServer(
     { name: "generated", version: "0.1.0" },
-    { requestState: upstream.state, cacheHints: { "tools/list": { ttlMs: 300_000, cacheScope: "private" } } },
+    {
+      requestState: upstream.state,
+      cacheHints: { "tools/list": { ttlMs: 300_000, cacheScope: "private" } },
+    },
   );
   for (const tool of tools) tool.register(server, upstream);
   return server;

@@ -2,13 +2,12 @@
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { serveOnLoopback } from "#lib/loopback";
 import { closing } from "#lib/patterns/closing";
 import { scratchFolder } from "#lib/scratch";
 import { killTree, spawnTree } from "#lib/system/process-tree";
 import { mustRun } from "#lib/system/run-program";
 import { findProgram } from "./find-program.ts";
+import { answering, freeAddress } from "./ports.ts";
 
 export interface Gitea extends AsyncDisposable {
   url: string;
@@ -20,10 +19,7 @@ export interface Gitea extends AsyncDisposable {
 export async function startGitea(): Promise<Gitea> {
   const program = findProgram("gitea", "INTEROP_GITEA", "conda-forge has it as gitea.");
   const scratch = await scratchFolder();
-  // Gitea cannot say which free port it took, so one is found for it.
-  const spare = await serveOnLoopback({ fetch: () => new Response() });
-  await spare.close();
-  const { url } = spare;
+  const url = await freeAddress();
 
   const config = join(scratch.path, "app.ini");
   writeFileSync(config, settingsFor(url));
@@ -35,7 +31,7 @@ export async function startGitea(): Promise<Gitea> {
   const user = ["--username", "shop", "--email", "shop@example.com", "--password", randomUUID()];
   await gitea("admin", "user", "create", ...user, "--must-change-password=false");
   const wanted = ["--username", "shop", "--scopes", "all", "--raw"];
-  const token = (await gitea("admin", "user", "generate-access-token", ...wanted)).trim();
+  const token = (await gitea("admin", "user", "generate-access-token", ...wanted)).trim().slice(-40);
 
   const child = spawnTree(program, [...flags, "web"], { ...options, stdio: "ignore" });
   const running = closing({
@@ -45,17 +41,19 @@ export async function startGitea(): Promise<Gitea> {
     repo: "tracker",
     close: () => (killTree(child), scratch[Symbol.asyncDispose]()),
   });
-  for (let tries = 0; tries < 600 && child.exitCode === null; tries++) {
+  try {
+    await answering(`${url}/api/healthz`, child);
     const made = await fetch(`${url}/api/v1/user/repos`, {
       method: "POST",
       headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
       body: JSON.stringify({ name: running.repo }),
-    }).catch(() => undefined);
-    if (made?.ok) return running;
-    await sleep(200);
+    });
+    if (!made.ok) throw new Error(`Gitea made no repository: ${await made.text()}`);
+    return running;
+  } catch (error) {
+    await running.close();
+    throw error;
   }
-  await running.close();
-  throw new Error("Gitea did not start.");
 }
 
 /** It asks nothing of the network, and opens no other port. */
@@ -69,6 +67,7 @@ DISABLE_SSH = true
 OFFLINE_MODE = true
 [database]
 DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = MEMORY
 [security]
 INSTALL_LOCK = true
 [cron.update_checker]
