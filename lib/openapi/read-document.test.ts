@@ -56,13 +56,25 @@ test.each([
   [yaml("swagger: '2.0'", "#/definitions/Gone"), "Gone"],
 ])("%j is refused, with its cause", async (content, cause) => {
   const error = await read(content).catch((thrown) => thrown);
-  expect([error instanceof UsageError, error.message]).toEqual([true, expect.stringContaining(cause)]);
+  expect([error instanceof UsageError, error.message]).toEqual([
+    true,
+    expect.stringContaining(cause),
+  ]);
 });
 
 test.each([
-  [{ type: "apiKey", in: "header", name: "X-Key" }, { name: "X-Key", prefix: "" }],
-  [{ type: "http", scheme: "Bearer" }, { name: "Authorization", prefix: "Bearer " }],
-  [{ type: "http", scheme: "basic" }, { name: "Authorization", prefix: "Basic " }],
+  [
+    { type: "apiKey", in: "header", name: "X-Key" },
+    { name: "X-Key", prefix: "" },
+  ],
+  [
+    { type: "http", scheme: "Bearer" },
+    { name: "Authorization", prefix: "Bearer " },
+  ],
+  [
+    { type: "http", scheme: "basic" },
+    { name: "Authorization", prefix: "Basic " },
+  ],
   [{ type: "apiKey", in: "query", name: "key" }, undefined],
   [{ type: "apiKey", in: "header", name: '": run(), "' }, undefined],
 ])("the scheme %j puts the key in %j", (key, header) => {

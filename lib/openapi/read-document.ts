@@ -36,7 +36,12 @@ export async function readDocument(file: string): Promise<ApiDocument> {
 
 /** Checking for repeated keys would take quadratic time, and JSON allows them too. */
 function readYaml(text: string): unknown {
-  return parseYaml(text, { merge: true, uniqueKeys: false, maxAliasCount: 10_000, logLevel: "error" });
+  return parseYaml(text, {
+    merge: true,
+    uniqueKeys: false,
+    maxAliasCount: 10_000,
+    logLevel: "error",
+  });
 }
 
 /** In YAML, an unquoted `2.0` is a number. */

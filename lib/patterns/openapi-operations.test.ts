@@ -55,7 +55,10 @@ test("a model is offered no key, and no header that is optional or the server's"
     header("X-Act-As", false),
   ];
   const { inputs, leftOut } = map({ parameters });
-  expect([inputs.map(({ name }) => name), leftOut]).toEqual([["X-Version"], ["filter", "X-Act-As"]]);
+  expect([inputs.map(({ name }) => name), leftOut]).toEqual([
+    ["X-Version"],
+    ["filter", "X-Act-As"],
+  ]);
 });
 
 test.each([

@@ -86,7 +86,9 @@ function convertPart(
     if (isObject(others)) schema.additionalProperties = child(others);
   }
 
-  const kept = Object.fromEntries(Object.entries(schema).filter(([, value]) => value !== undefined));
+  const kept = Object.fromEntries(
+    Object.entries(schema).filter(([, value]) => value !== undefined),
+  );
   const nullable = given.nullable === true || given["x-nullable"] === true;
   return nullable ? { anyOf: [kept, { type: "null" }] } : kept;
 }

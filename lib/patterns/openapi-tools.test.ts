@@ -9,7 +9,11 @@ import { connectTestClient } from "./test-client.ts";
 
 const parameters = [{ name: "id", in: "path", schema: { type: "string" } }];
 const requestBody = { content: { "application/merge-patch+json": { schema: {} } } };
-const item = { parameters, get: { operationId: "read" }, patch: { operationId: "edit", requestBody } };
+const item = {
+  parameters,
+  get: { operationId: "read" },
+  patch: { operationId: "edit", requestBody },
+};
 const tools = operationsOf({ paths: { "/a/{id}": item } }).map((listed) => toolFor(listed.map()));
 const edit = { name: "edit", arguments: { id: "1", body: { to: "a\u202e" } } };
 

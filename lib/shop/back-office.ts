@@ -51,7 +51,9 @@ function pathsOf({ name, meaning, fields }: Resource): Record<string, object> {
   const root = `/${name.replaceAll(" ", "-")}`;
   return {
     [root]: {
-      get: op("list", `List or search every ${name}`, { parameters: [query("q", text("Words to find")), ...paging] }),
+      get: op("list", `List or search every ${name}`, {
+        parameters: [query("q", text("Words to find")), ...paging],
+      }),
       post: op("create", `Create a new ${name}`, body(names.slice(0, 2))),
     },
     [`${root}/{id}`]: {
@@ -64,7 +66,13 @@ function pathsOf({ name, meaning, fields }: Resource): Record<string, object> {
       parameters: [id],
       get: op("history_of", `See who changed one ${name}, and when`, { parameters: paging }),
     },
-    [`${root}/{id}/archive`]: { parameters: [id], post: op("archive", `Hide one ${name}, but keep it`) },
-    [`${root}/{id}/restore`]: { parameters: [id], post: op("restore", `Bring back one archived ${name}`) },
+    [`${root}/{id}/archive`]: {
+      parameters: [id],
+      post: op("archive", `Hide one ${name}, but keep it`),
+    },
+    [`${root}/{id}/restore`]: {
+      parameters: [id],
+      post: op("restore", `Bring back one archived ${name}`),
+    },
   };
 }

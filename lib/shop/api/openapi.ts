@@ -17,11 +17,17 @@ export function shopDocument(): Record<string, unknown> {
   const products = z.object({ products: z.array(sent.StockLevel) });
   const paid = z.object({ refunds: z.array(sent.Refund) });
   const paths = {
-    "/orders": { get: op("searchOrders", "Search orders", sent.OrderPage, { query: orders.Search }) },
-    "/orders/{id}": { get: op("getOrder", "Get an order", sent.Order, { path: { id: orders.OrderId } }) },
+    "/orders": {
+      get: op("searchOrders", "Search orders", sent.OrderPage, { query: orders.Search }),
+    },
+    "/orders/{id}": {
+      get: op("getOrder", "Get an order", sent.Order, { path: { id: orders.OrderId } }),
+    },
     "/stock": { get: op("searchStock", "Search products", products, { query: stock.Search }) },
     "/stock/changes": {
-      get: op("listStockChanges", "List changed products", sent.StockChanges, { query: stock.ChangesQuery }),
+      get: op("listStockChanges", "List changed products", sent.StockChanges, {
+        query: stock.ChangesQuery,
+      }),
     },
     "/stock/shelves/{shelf}": {
       get: op("countShelf", "Count a shelf", sent.ShelfCount, { path: { shelf: z.int().min(1) } }),
@@ -41,7 +47,9 @@ export function shopDocument(): Record<string, unknown> {
       get: op("quoteRefund", "Quote a refund", sent.RefundQuote, { query: refunds.QuoteQuery }),
     },
     "/policies/{name}": {
-      get: op("getPolicy", "Get a policy", sent.Policy, { path: { name: z.enum(sent.POLICY_NAMES) } }),
+      get: op("getPolicy", "Get a policy", sent.Policy, {
+        path: { name: z.enum(sent.POLICY_NAMES) },
+      }),
     },
     "/policies/returns/form": { get: op("getReturnsForm", "Get the returns form", sent.ShopFile) },
   };

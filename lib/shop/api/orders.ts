@@ -6,7 +6,10 @@ import { type Order, type OrderPage, OrderStatus } from "../schemas.ts";
 import { visibleRecords } from "./ownership.ts";
 import { refuse, valid } from "./refuse.ts";
 
-export const OrderId = z.string().regex(/^O-\d{4}$/, "An order id looks like O-1873").describe("Such as O-1873");
+export const OrderId = z
+  .string()
+  .regex(/^O-\d{4}$/, "An order id looks like O-1873")
+  .describe("Such as O-1873");
 
 export const Search = z.strictObject({
   customer_email: z.email().max(254).optional(),

@@ -10,7 +10,9 @@ import { findOrder, OrderId, refundedCents } from "./orders.ts";
 import { visibleRecords } from "./ownership.ts";
 import { refuse, valid } from "./refuse.ts";
 
-const Amount = Euros.regex(/[1-9]/, "A refund must be more than 0.00").describe("Euros, such as 12.50");
+const Amount = Euros.regex(/[1-9]/, "A refund must be more than 0.00").describe(
+  "Euros, such as 12.50",
+);
 export const QuoteQuery = z.strictObject({ order_id: OrderId, amount: Amount.optional() });
 export const ListQuery = z.strictObject({ order_id: OrderId.optional() });
 export const NewRefund = z.strictObject(

@@ -7,7 +7,10 @@ import type { ShelfCount, StockChanges, StockLevel } from "../schemas.ts";
 import { staffOnly } from "./ownership.ts";
 import { refuse, valid } from "./refuse.ts";
 
-export const Sku = z.string().regex(/^[KG]-\d{3}$/, "A SKU looks like K-101").describe("Such as K-101");
+export const Sku = z
+  .string()
+  .regex(/^[KG]-\d{3}$/, "A SKU looks like K-101")
+  .describe("Such as K-101");
 const PRODUCTS_ON_A_SHELF = 8;
 export const Search = z.strictObject({ q: z.string().max(100).default("") });
 export const ChangesQuery = z.strictObject({ after: z.coerce.number().int().min(0).default(0) });

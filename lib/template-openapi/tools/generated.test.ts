@@ -31,7 +31,10 @@ async function call(tool: OperationTool, args: Record<string, unknown>, confirm 
   };
   const client = await connectTestClient(build, { capabilities: { elicitation: { form: {} } } });
   onTestFinished(() => client.close());
-  client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { confirm } }));
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { confirm },
+  }));
 
   const { isError = false } = await client.callTool({ name: tool.operation.name, arguments: args });
   return { isError, reached };
@@ -46,7 +49,9 @@ describe.each(GENERATED.map((tool, at) => ({ ...tool.operation, tool, example: e
     });
 
     test.runIf(example)("reaches the API after a no only if it reads", async () => {
-      expect((await call(tool, { ...example }, false)).reached).toEqual(tool.readOnly ? ["GET"] : []);
+      expect((await call(tool, { ...example }, false)).reached).toEqual(
+        tool.readOnly ? ["GET"] : [],
+      );
     });
 
     test.each(inputs.filter(({ place }) => place === "path"))(

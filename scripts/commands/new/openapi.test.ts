@@ -27,14 +27,24 @@ test("with no operation it lists them, and with some it writes a project that wo
   const [file, folder] = [join(scratch.path, "api.json"), join(scratch.path, "desk")];
   writeFileSync(file, JSON.stringify(document()));
   const create = (...args) =>
-    runProgram(process.execPath, [inWorkbook("scripts/bin.js"), "new", folder, "--openapi", file, ...args]);
+    runProgram(process.execPath, [
+      inWorkbook("scripts/bin.js"),
+      "new",
+      folder,
+      "--openapi",
+      file,
+      ...args,
+    ]);
 
   const { stdout } = await create();
   expect(stdout).toContain("putLogo  PUT /logo  refused: it uploads a file\n");
   expect([stdout.split("\n").length, existsSync(folder)]).toEqual([14, false]);
 
   const made = await create("--operation", "getOrder", "createRefund", "--operation", "getPolicy");
-  expect([made.code, made.stderr]).toEqual([0, expect.stringMatching(/^API_KEY .*X-API-Key[^\n]*\n$/)]);
+  expect([made.code, made.stderr]).toEqual([
+    0,
+    expect.stringMatching(/^API_KEY .*X-API-Key[^\n]*\n$/),
+  ]);
   symlinkSync(inWorkbook("node_modules"), join(folder, "node_modules"), "junction");
   const node = (...args) => mustRun(process.execPath, args, { cwd: folder });
   await node("node_modules/typescript/bin/tsc");
@@ -47,7 +57,10 @@ test("with no operation it lists them, and with some it writes a project that wo
     { command: process.execPath, args: [join(folder, "dist", "server.js")], env },
     { capabilities: { elicitation: { form: {} } } },
   );
-  client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { confirm: true } }));
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { confirm: true },
+  }));
   expect((await client.listTools()).tools[0]).toMatchObject({ description: AWKWARD });
   const order = await client.callTool({ name: "getOrder", arguments: { id: "O-2476" } });
   expect(textOf(order)).toContain("PX99028188");

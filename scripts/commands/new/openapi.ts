@@ -88,7 +88,9 @@ function choose(all: Listed[], ids: string[]): Operation[] {
     if (mapped instanceof Unmappable) {
       faults.push(`${listed.id} cannot be a tool: ${mapped.message}.`);
     } else if (chosen.has(mapped.name)) {
-      faults.push(`Two operations would both be the tool ${mapped.name}. Change one's operationId.`);
+      faults.push(
+        `Two operations would both be the tool ${mapped.name}. Change one's operationId.`,
+      );
     } else chosen.set(mapped.name, mapped);
   }
   if (faults.length > 0) throw new UsageError(faults.map(printable).join("\n"));

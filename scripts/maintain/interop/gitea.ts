@@ -25,13 +25,16 @@ export async function startGitea(): Promise<Gitea> {
   writeFileSync(config, settingsFor(url));
   const flags = ["--config", config, "--work-path", scratch.path];
   const options = { cwd: scratch.path, env: { PATH: process.env.PATH, HOME: scratch.path } };
-  const gitea = (...args: string[]): Promise<string> => mustRun(program, [...flags, ...args], options);
+  const gitea = (...args: string[]): Promise<string> =>
+    mustRun(program, [...flags, ...args], options);
 
   await gitea("migrate");
   const user = ["--username", "shop", "--email", "shop@example.com", "--password", randomUUID()];
   await gitea("admin", "user", "create", ...user, "--must-change-password=false");
   const wanted = ["--username", "shop", "--scopes", "all", "--raw"];
-  const token = (await gitea("admin", "user", "generate-access-token", ...wanted)).trim().slice(-40);
+  const token = (await gitea("admin", "user", "generate-access-token", ...wanted))
+    .trim()
+    .slice(-40);
 
   const child = spawnTree(program, [...flags, "web"], { ...options, stdio: "ignore" });
   const running = closing({

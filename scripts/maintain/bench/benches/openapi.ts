@@ -22,9 +22,13 @@ export async function bench(): Promise<Figure[]> {
 
     return async () => {
       rmSync(folder, { recursive: true, force: true });
-      const launch = { command: process.execPath, args: [...args, "--operation", ...ids.slice(0, count)] };
+      const launch = {
+        command: process.execPath,
+        args: [...args, "--operation", ...ids.slice(0, count)],
+      };
       await runToEnd(launch, (child) => {
-        const sample = (): unknown => peaks.set(count, Math.max(peaks.get(count) ?? 0, peakMb(child.pid)));
+        const sample = (): unknown =>
+          peaks.set(count, Math.max(peaks.get(count) ?? 0, peakMb(child.pid)));
         const timer = setInterval(sample, 20);
         child.on("exit", () => clearInterval(timer));
       });

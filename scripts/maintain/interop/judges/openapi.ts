@@ -21,7 +21,13 @@ import { startGitea } from "../gitea.ts";
 import { blocksFor } from "../page-blocks.ts";
 
 const LESSON = inWorkbook("chapters", "14-large-apis", "README.md");
-const CHOSEN = ["issueListIssues", "issueGetIssue", "issueCreateIssue", "issueEditIssue", "repoGet"];
+const CHOSEN = [
+  "issueListIssues",
+  "issueGetIssue",
+  "issueCreateIssue",
+  "issueEditIssue",
+  "repoGet",
+];
 const Issue = z.object({ number: z.int(), title: z.string() });
 
 export async function judge(): Promise<void> {
@@ -37,11 +43,19 @@ export async function judge(): Promise<void> {
   useOperations(files, document, CHOSEN);
   const server = await buildNewProject(join(scratch.path, "project"), files);
   const env = { API_URL: `${gitea.url}/api/v1`, API_KEY: gitea.token };
-  await using client = await connectStdio({ command: process.execPath, args: [server], env }, CAN_ASK);
+  await using client = await connectStdio(
+    { command: process.execPath, args: [server], env },
+    CAN_ASK,
+  );
   let confirm = false;
-  client.setRequestHandler("elicitation/create", () => ({ action: "accept", content: { confirm } }));
+  client.setRequestHandler("elicitation/create", () => ({
+    action: "accept",
+    content: { confirm },
+  }));
   const call = async (name: string, args: object = {}): Promise<string> =>
-    textOf(await client.callTool({ name, arguments: { owner: gitea.owner, repo: gitea.repo, ...args } }));
+    textOf(
+      await client.callTool({ name, arguments: { owner: gitea.owner, repo: gitea.repo, ...args } }),
+    );
 
   await call("issueCreateIssue", { body: { title: "Declined" } });
   confirm = true;
