@@ -6,13 +6,13 @@ import { GENERATED } from "./tools/generated.ts";
 /** A client asks for this scope first. It also covers the resources. */
 export const READ_SCOPE = "api:read";
 
-/** When tokens are checked, a call needs its tool's scope. */
-export const TOOLS = [
-  ...GENERATED.map(({ operation, readOnly, register }) => ({
-    name: operation.name,
-    scope: readOnly ? READ_SCOPE : "api:write",
-    register,
-  })),
-];
+const generated = GENERATED.map(({ operation, readOnly, register }) => ({
+  name: operation.name,
+  scope: readOnly ? READ_SCOPE : "api:write",
+  register,
+}));
+
+/** When tokens are checked, a call needs its tool's scope. Add `{ name, scope, register }` here. */
+export const TOOLS = [...generated];
 
 export const RESOURCES: ((server: McpServer, tooling: Tooling) => void)[] = [];
