@@ -1,17 +1,23 @@
-import { auth, UnauthorizedError } from "@modelcontextprotocol/client";
+import {
+  auth,
+  StreamableHTTPClientTransport,
+  UnauthorizedError,
+} from "@modelcontextprotocol/client";
 import { afterAll, expect, test } from "vitest";
 import { approveInBrowser } from "../auth/demo/browser.ts";
-import { HostAuth } from "../auth/host-auth.ts";
+import { HOST } from "../auth/demo/accounts.ts";
+import { startAuthorizationServer } from "../auth/demo/authorization-server.ts";
 import { startProtectedShop } from "../auth/demo/protected-shop.ts";
 import { signIn } from "../auth/demo/sign-in.ts";
-import { withSignIn } from "./user-auth.ts";
+import { UserAuth, withSignIn } from "./user-auth.ts";
 
-const mcp = await startProtectedShop();
-afterAll(() => mcp[Symbol.asyncDispose]());
+const demo = await startProtectedShop();
+afterAll(() => demo[Symbol.asyncDispose]());
+const newHost = () => new UserAuth({ clientName: "Test", redirectUrl: HOST.redirectUri });
 
 test("an answer with another sign-in's state is discarded", async () => {
-  const host = new HostAuth();
-  await auth(host, { serverUrl: mcp.url });
+  const host = newHost();
+  await auth(host, { serverUrl: demo.url });
   const asking = host.askUser(async (url) => {
     const answer = await approveInBrowser(url, "maya");
     answer.set("state", "another");
@@ -28,18 +34,18 @@ test("an authorization server that does not advertise PKCE is refused", async ()
     const metadata = await response.json();
     return Response.json({ ...metadata, code_challenge_methods_supported: undefined });
   };
-  await expect(auth(new HostAuth(), { serverUrl: mcp.url, fetchFn })).rejects.toThrow("lacks PKCE");
+  await expect(auth(newHost(), { serverUrl: demo.url, fetchFn })).rejects.toThrow("lacks PKCE");
 });
 
 test("an unknown account is not signed in", async () => {
-  await expect(signIn(mcp.url, "constructor")).rejects.toThrow("no such account");
+  await expect(signIn(demo.url, "constructor")).rejects.toThrow("no such account");
 });
 
 test.each(["file:///tmp/run", "ms-settings:display", "http://login.invalid/auth"])(
   "the browser is not sent to %s",
   async (authorization_endpoint) => {
-    const host = new HostAuth();
-    await auth(host, { serverUrl: mcp.url });
+    const host = newHost();
+    await auth(host, { serverUrl: demo.url });
     expect(() => host.redirectToAuthorization(new URL(authorization_endpoint))).toThrow("HTTPS");
   },
 );
@@ -57,4 +63,31 @@ test.each([
   const askUser = async () => asked++;
   expect(await withSignIn(call, { finishAuth() {} }, askUser).catch(String)).toBe(outcome);
   expect(asked).toBe(signIns);
+});
+
+test("a server that moves to another provider is followed, with no old credential", async () => {
+  const host = await signIn(demo.url, "maya", { host: newHost() });
+  const { client_id } = host.clientInformation();
+  await using next = await startAuthorizationServer();
+  const sent = [];
+  const fetchFn = async (url, init) => {
+    sent.push(String(init?.body));
+    if (!String(url).includes("oauth-protected-resource")) return fetch(url, init);
+    return Response.json({ resource: demo.url, authorization_servers: [next.issuer] });
+  };
+  expect(await auth(host, { serverUrl: demo.url, fetchFn })).toBe("REDIRECT");
+  expect(host.clientInformation().issuer).toBe(next.issuer);
+  expect(sent.join()).not.toContain(client_id);
+  expect(sent.join()).not.toContain(host.tokens().refresh_token);
+});
+
+test("a refresh while the user is in the browser does not spoil their sign-in", async () => {
+  const host = await signIn(demo.url, "maya", { host: newHost() });
+  await auth(host, { serverUrl: demo.url, scope: "stock:read", forceReauthorization: true });
+  const answer = await host.askUser(async (url) => {
+    expect(await auth(host, { serverUrl: demo.url })).toBe("AUTHORIZED");
+    return approveInBrowser(url, "maya");
+  });
+  await new StreamableHTTPClientTransport(demo.url, { authProvider: host }).finishAuth(answer);
+  expect(host.tokens().scope).toBe("stock:read");
 });

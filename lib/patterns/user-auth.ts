@@ -35,7 +35,7 @@ export class UserAuth implements OAuthClientProvider {
   #tokens?: StoredOAuthTokens;
   #discovery?: OAuthDiscoveryState;
   #verifier = "";
-  #pending?: URL;
+  #pending?: { url: URL; discovery?: OAuthDiscoveryState };
 
   constructor({ clientName, redirectUrl, client, clientMetadataUrl }: UserAuthOptions) {
     this.redirectUrl = redirectUrl;
@@ -53,8 +53,8 @@ export class UserAuth implements OAuthClientProvider {
 
   /** Sends the user to log in, and returns the answer that `finishAuth` takes. */
   async askUser(browser: Browser): Promise<URLSearchParams> {
-    const url = this.#pending;
-    if (!url) throw new Error("No sign-in is waiting for the user.");
+    if (!this.#pending) throw new Error("No sign-in is waiting for the user.");
+    const { url, discovery } = this.#pending;
     this.#pending = undefined;
 
     const answer = await browser(url);
@@ -62,6 +62,8 @@ export class UserAuth implements OAuthClientProvider {
     if (answer.get("state") !== url.searchParams.get("state")) {
       throw new Error("That answer belongs to another sign-in.");
     }
+    // The code must go back to the server that made it, whatever was discovered meanwhile.
+    this.#discovery = discovery;
     return answer;
   }
 
@@ -70,7 +72,7 @@ export class UserAuth implements OAuthClientProvider {
     const methods = this.#discovery?.authorizationServerMetadata?.code_challenge_methods_supported;
     if (!methods?.includes("S256")) throw new Error("The authorization server lacks PKCE.");
     // A server chose this address, and a file: or a custom scheme can start a program.
-    this.#pending = secureUrl(url.href);
+    this.#pending = { url: secureUrl(url.href), discovery: this.#discovery };
   }
 
   state = (): string => randomUUID();
@@ -85,6 +87,8 @@ export class UserAuth implements OAuthClientProvider {
 
   saveTokens(tokens: StoredOAuthTokens): void {
     this.#tokens = tokens;
+    // Otherwise the SDK would never notice that the MCP server has moved to another provider.
+    this.#discovery = undefined;
   }
 
   saveClientInformation(client: StoredOAuthClientInformation): void {

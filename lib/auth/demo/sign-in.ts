@@ -7,6 +7,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { connect } from "../../connect.ts";
+import type { UserAuth } from "../../patterns/user-auth.ts";
 import { approveInBrowser } from "./browser.ts";
 import { HostAuth } from "../host-auth.ts";
 
@@ -14,8 +15,8 @@ import { HostAuth } from "../host-auth.ts";
 export async function signIn(
   serverUrl: URL,
   account: string,
-  { host = new HostAuth(), scope }: { host?: HostAuth; scope?: string } = {},
-): Promise<HostAuth> {
+  { host = new HostAuth(), scope }: { host?: UserAuth; scope?: string } = {},
+): Promise<UserAuth> {
   await auth(host, { serverUrl, scope, forceReauthorization: true });
   const answer = await host.askUser((url) => approveInBrowser(url, account));
   await new StreamableHTTPClientTransport(serverUrl, { authProvider: host }).finishAuth(answer);

@@ -1,20 +1,23 @@
-// Which parts of the conformance suite can judge the finished server. The suite was written for a
-// server with fixtures, such as a tool named test_simple_text, and the shop must not grow those.
+// What is expected of each of the conformance suite's scenarios, where that is not a plain pass.
 
-const BOTH = ["tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"];
+export const REVISIONS = ["2026-07-28", "2025-11-25"];
 
-export const APPLICABLE: Record<string, string[]> = {
-  "2026-07-28": [
-    ...BOTH,
-    "server-stateless",
-    "caching",
-    "http-header-validation",
-    "sep-2164-resource-not-found",
-    "server-sse-multiple-streams",
-    "input-required-result-unsupported-methods",
-  ],
-  "2025-11-25": [...BOTH, "server-initialize", "ping"],
-};
+/** The scenarios that need no fixture, and so can test the finished server too. */
+export const FINISHED_SERVER = [
+  "caching",
+  "dns-rebinding-protection",
+  "http-header-validation",
+  "input-required-result-unsupported-methods",
+  "ping",
+  "prompts-list",
+  "resources-list",
+  "sep-2164-resource-not-found",
+  "server-initialize",
+  "server-session-lifecycle",
+  "server-sse-multiple-streams",
+  "server-stateless",
+  "tools-list",
+];
 
 /** The checks within server-stateless that call a fixture tool. */
 export const FIXTURE_CHECKS = [
@@ -26,9 +29,27 @@ export const FIXTURE_CHECKS = [
   "sep-2575-server-sends-tools-list-changed-on-subscription",
 ];
 
-/** What a scenario outside `APPLICABLE` needs. */
-export function needOf(scenario: string): string {
-  if (/^server-(session|sse)-/.test(scenario)) return "sessions";
-  if (scenario === "logging-set-level") return "the deprecated logging feature";
-  return "fixture tools, prompts or resources";
-}
+/** The client scenarios of the two extensions that chapter 9 teaches. */
+export const EXTENSIONS = [
+  "auth/client-credentials-basic",
+  "auth/enterprise-managed-authorization",
+];
+
+/** The client scenarios in which a correct client gives up, and the reason that it must give. */
+export const MUST_STOP: Record<string, RegExp> = {
+  "auth/iss-normalized": /Issuer mismatch in authorization response/,
+  "auth/iss-supported-missing": /Issuer mismatch in authorization response/,
+  "auth/iss-unexpected": /Issuer mismatch in authorization response/,
+  "auth/iss-wrong-issuer": /Issuer mismatch in authorization response/,
+  "auth/metadata-issuer-mismatch": /Issuer mismatch in authorization server metadata/,
+  "auth/resource-mismatch": /Protected resource .* does not match/,
+  "auth/scope-retry-limit": /Unauthorized/,
+};
+
+/** The checks that do not pass, by scenario. One that starts to pass must be taken off the list. */
+export const KNOWN_FAULTS: Record<string, { checks: string[]; cause: string }> = {
+  "server-sse-polling": {
+    checks: ["server-sse-priming-event", "server-sse-retry-field"],
+    cause: "two warnings, because our sessions keep no events, so no stream can be resumed",
+  },
+};

@@ -1,78 +1,111 @@
-// The official conformance suite against `serve --http`, at both revisions.
+// The official conformance suite, at both revisions: its server scenarios on a fixture and on
+// `serve --http`, and its authorization scenarios on chapter 9's client.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
-import { readJson } from "#lib/system/json-file";
+import { build } from "esbuild";
 import { scratchFolder } from "#lib/scratch";
-import { APPLICABLE, FIXTURE_CHECKS, needOf } from "../conformance-scenarios.ts";
-import { binOf, installPackage } from "../install.ts";
-import { findNode24 } from "../node-24.ts";
-import { type Finished, lastWords, runProgram } from "#lib/system/run-program";
+import { inWorkbook } from "../../../workbook/paths.ts";
+import { serveFixture } from "../conformance/fixture-server.ts";
+import { installSuite, type Result, type Suite } from "../conformance/suite.ts";
+import {
+  EXTENSIONS,
+  FINISHED_SERVER,
+  FIXTURE_CHECKS,
+  KNOWN_FAULTS,
+  MUST_STOP,
+  REVISIONS,
+} from "../conformance-scenarios.ts";
 import { serveOverHttp } from "../served.ts";
 
-const VERSION = "0.2.0-alpha.12";
-
-const Check = z.object({
-  id: z.string(),
-  status: z.string(),
-  description: z.string(),
-  errorMessage: z.string().optional(),
-});
-
-type Suite = (...args: string[]) => Promise<Finished>;
-
 export async function judge(): Promise<void> {
-  const node = await findNode24();
-  const folder = await installPackage("@modelcontextprotocol/conformance", VERSION);
-  const suite: Suite = (...args) => runProgram(node.path, [binOf(folder, "conformance"), ...args]);
-  using server = await serveOverHttp();
-
-  const faults: string[] = [];
-  for (const [revision, scenarios] of Object.entries(APPLICABLE)) {
-    for (const scenario of scenarios) {
-      const label = `${revision} ${scenario}`;
-      const checks = await runScenario(suite, server.url, revision, scenario);
-      const judged = checks.filter(({ id }) => !FIXTURE_CHECKS.includes(id));
-      const passed = judged.filter(({ status }) => status === "SUCCESS").length;
-      const skipped = checks.length - judged.length;
-      console.log(`  ${label}: ${passed} passed${skipped ? `, ${skipped} need fixtures` : ""}`);
-
-      if (passed === 0) faults.push(`${label}: no check passed`);
-      for (const { id, status, description, errorMessage } of judged) {
-        if (status !== "FAILURE" && status !== "WARNING") continue;
-        faults.push(`${label}: ${status} of ${id}: ${errorMessage ?? description}`);
-      }
-    }
-    await reportNotApplicable(suite, revision, scenarios);
-  }
+  const suite = await installSuite();
+  const faults = [...(await testServers(suite)), ...(await testClient(suite))];
   assert(faults.length === 0, faults.join("\n"));
 }
 
-/** The exit code says too little: it ignores a warning, and counts a missing fixture. */
-async function runScenario(
-  suite: Suite,
-  url: string,
-  revision: string,
-  scenario: string,
-): Promise<z.infer<typeof Check>[]> {
-  await using results = await scratchFolder();
-  const which = ["--scenario", scenario, "--spec-version", revision];
-  const finished = await suite("server", "--url", url, ...which, "--output-dir", results.path);
-  const [saved] = readdirSync(results.path);
-  assert(saved, `${revision} ${scenario} did not run.\n${lastWords(finished)}`);
-  return readJson(join(results.path, saved, "checks.json"), z.array(Check));
+async function testServers(suite: Suite): Promise<string[]> {
+  await using fixture = await serveFixture();
+  using finished = await serveOverHttp();
+  const faults: string[] = [];
+  for (const revision of REVISIONS) {
+    const runOn = (url: string): Promise<Map<string, Result>> =>
+      suite.run("server", "--url", url, "--suite", "all", "--spec-version", revision);
+
+    const all = await suite.list("server", revision);
+    faults.push(...report(`${revision} fixture`, all, await runOn(fixture.url)));
+
+    const fitting = all.filter((scenario) => FINISHED_SERVER.includes(scenario));
+    const results = await runOn(finished.url);
+    faults.push(...report(`${revision} finished server`, fitting, results, FIXTURE_CHECKS));
+  }
+  return faults;
 }
 
-async function reportNotApplicable(suite: Suite, revision: string, run: string[]): Promise<void> {
-  const listing = await suite("list", "--server", "--spec-version", revision);
-  const all = listing.stdout.match(/(?<=^ {2}- )\S+/gm);
-  assert(all, `The suite listed no scenarios for ${revision}.\n${lastWords(listing)}`);
+async function testClient(suite: Suite): Promise<string[]> {
+  // The suite starts all its clients at once, and a bundle starts far faster than tsx.
+  await using folder = await scratchFolder();
+  const outfile = join(folder.path, "client.mjs");
+  const entryPoints = [inWorkbook("scripts", "maintain", "interop", "conformance", "client.ts")];
+  await build({ entryPoints, outfile, bundle: true, platform: "node", format: "esm" });
+  const client = ["client", "--command", `"${process.execPath}" "${outfile}"`];
 
-  const rest = all.filter((scenario) => !run.includes(scenario));
-  for (const need of new Set(rest.map(needOf))) {
-    const names = rest.filter((scenario) => needOf(scenario) === need);
-    console.log(`  ${revision} not applicable (${names.length}), for want of ${need}:`);
-    console.log(`${names.join(", ")} `.replace(/(.{1,95}) /g, "    $1\n").trimEnd());
+  const faults: string[] = [];
+  for (const revision of REVISIONS) {
+    const all = await suite.list("client", revision);
+    const scenarios = all.filter((scenario) => scenario.startsWith("auth/"));
+    const results = await suite.run(...client, "--suite", "all", "--spec-version", revision);
+    faults.push(...report(`${revision} client`, scenarios, results));
   }
+  for (const scenario of EXTENSIONS) {
+    const results = await suite.run(...client, "--scenario", scenario);
+    faults.push(...report(`${scenario} client`, [scenario], results));
+  }
+  return faults;
+}
+
+/** Prints how many scenarios passed, and the cause of each known fault. Returns the other faults. */
+function report(
+  label: string,
+  scenarios: string[],
+  results: Map<string, Result>,
+  leftOut: string[] = [],
+): string[] {
+  const faultsOf = (scenario: string): string[] =>
+    faultsIn(scenario, results.get(scenario), leftOut);
+  const passed = scenarios.filter((scenario) => faultsOf(scenario).length === 0);
+  console.log(`  ${label}: ${passed.length} of ${scenarios.length} scenarios passed`);
+
+  const unexpected: string[] = [];
+  for (const scenario of scenarios) {
+    const faults = faultsOf(scenario);
+    const { checks = [], cause } = KNOWN_FAULTS[scenario] ?? {};
+    if (cause) console.log(`    ${scenario}: ${cause}`);
+    const mended = checks.filter((id) => !faults.some((fault) => fault.startsWith(`${id}:`)));
+    const unknown = faults.filter((fault) => !checks.some((id) => fault.startsWith(`${id}:`)));
+    for (const fault of [...unknown, ...mended.map((id) => `${id} is no longer a known fault`)]) {
+      unexpected.push(`${label}, ${scenario}: ${fault}`);
+    }
+  }
+  return unexpected;
+}
+
+function faultsIn(scenario: string, result: Result | undefined, leftOut: string[]): string[] {
+  if (!result) return ["it did not run"];
+  const checks = result.checks.filter(({ id }) => !leftOut.includes(id));
+  const faults = checks
+    .filter(({ status }) => status === "FAILURE" || status === "WARNING")
+    .map(
+      ({ id, status, description, errorMessage }) =>
+        `${id}: ${status}: ${errorMessage ?? description}`,
+    );
+  if (faults.length === 0 && !checks.some(({ status }) => status === "SUCCESS")) {
+    faults.push("no check passed");
+  }
+
+  // A client that broke early would pass a scenario that wants it to stop, so ask why it stopped.
+  const ending = MUST_STOP[scenario] ?? /^called$/;
+  if (scenario.startsWith("auth/") && !ending.test(result.printed)) {
+    faults.push(`the client printed "${result.printed}"`);
+  }
+  return faults;
 }
