@@ -22,7 +22,6 @@ export const ScopedMessage = z.object({
   params: z
     .object({
       name: z.string().optional(),
-      uri: z.string().optional(),
       notifications: z.object({ resourceSubscriptions: z.array(z.string()).optional() }).optional(),
     })
     .optional(),

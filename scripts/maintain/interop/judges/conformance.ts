@@ -42,25 +42,29 @@ async function testServers(suite: Suite): Promise<string[]> {
 }
 
 async function testClient(suite: Suite): Promise<string[]> {
-  // The suite starts all its clients at once, and a bundle starts far faster than tsx.
+  // Each scenario starts the client again, and a bundle starts far faster than tsx.
   await using folder = await scratchFolder();
   const outfile = join(folder.path, "client.mjs");
   const entryPoints = [inWorkbook("scripts", "maintain", "interop", "conformance", "client.ts")];
   await build({ entryPoints, outfile, bundle: true, platform: "node", format: "esm" });
   const client = ["client", "--command", `"${process.execPath}" "${outfile}"`];
 
+  // One at a time: the suite would start them all together, and on a busy machine some time out.
+  async function runEach(label: string, scenarios: string[], ...more: string[]): Promise<string[]> {
+    const results: [string, Result][] = [];
+    for (const scenario of scenarios) {
+      results.push(...(await suite.run(...client, "--scenario", scenario, ...more)));
+    }
+    return report(label, scenarios, new Map(results));
+  }
+
   const faults: string[] = [];
   for (const revision of REVISIONS) {
     const all = await suite.list("client", revision);
     const scenarios = all.filter((scenario) => scenario.startsWith("auth/"));
-    const results = await suite.run(...client, "--suite", "all", "--spec-version", revision);
-    faults.push(...report(`${revision} client`, scenarios, results));
+    faults.push(...(await runEach(`${revision} client`, scenarios, "--spec-version", revision)));
   }
-  for (const scenario of EXTENSIONS) {
-    const results = await suite.run(...client, "--scenario", scenario);
-    faults.push(...report(`${scenario} client`, [scenario], results));
-  }
-  return faults;
+  return [...faults, ...(await runEach("extensions' clients", EXTENSIONS))];
 }
 
 /** Prints how many scenarios passed, and the cause of each known fault. Returns the other faults. */
