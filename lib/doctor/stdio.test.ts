@@ -15,12 +15,12 @@ function running(pids) {
 }
 
 /** Examines the server with these faults. Every test also proves that no process is left. */
-async function examine(faults, options = {}, env = {}) {
+async function examine(faults, options = {}, env = {}, inherited = {}) {
   await using scratch = await scratchFolder();
   const RECORD = join(scratch.path, "record.jsonl");
   writeFileSync(RECORD, "");
   const args = [SERVER, ...faults.split(" ")];
-  const target = { command: process.execPath, args, env: { RECORD, ...env } };
+  const target = { command: process.execPath, args, env: { RECORD, ...env }, inherited };
   const { revisions, findings } = await examineStdio(target, { seconds: 60, ...options });
 
   const seen = readFileSync(RECORD, "utf8")
@@ -47,9 +47,9 @@ test("a sound server passes on both revisions, and no tool is called", async () 
 });
 
 test("the server gets only a host's variables, and those that were asked for", async () => {
-  const { seen } = await examine("sound", {}, { WANTED: "1" });
+  const { seen } = await examine("sound", {}, { WANTED: "1" }, { PASSED_ON: "1" });
   expect(process.env.VITEST).toBeDefined();
-  expect(seen[0].env).toEqual(expect.arrayContaining(["PATH", "WANTED"]));
+  expect(seen[0].env).toEqual(expect.arrayContaining(["PATH", "WANTED", "PASSED_ON"]));
   expect(seen[0].env).not.toContain("VITEST");
 });
 
@@ -76,6 +76,7 @@ test.each([
   ["silent flood-one-line", ["failure start", "failure stdout"], "over 64 MiB"],
   ["silent flood-messages", ["failure start", "failure stdout"], "over 10000 lines"],
   ["bad-schema", ["failure lists"], "a at inputSchema.type"],
+  ["true-output", ["failure lists"], "a at outputSchema"],
   ["bad-page-2", ["failure lists"], "tools.0.name"],
   ["no-ttl", ["failure lists"], "ttlMs"],
   ["array-output", ["failure lists"], "on 2025-06-18\n        a at outputSchema.type"],

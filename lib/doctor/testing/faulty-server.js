@@ -58,6 +58,7 @@ if (has("crash")) throw new Error("No database.");
 function listTools(cursor) {
   if (has("bad-schema")) return { tools: [{ name: "a", inputSchema: { type: "string" } }] };
   if (has("array-output")) return { tools: [{ ...tool("a"), outputSchema: { type: "array" } }] };
+  if (has("true-output")) return { tools: [{ ...tool("a"), outputSchema: true }] };
   if (has("bad-names")) return { tools: [tool("a"), tool("a"), tool("get order")] };
   if (has("same-cursor")) return { tools: [tool("a")], nextCursor: "again" };
   if (has("endless")) return { tools: [tool(`t${cursor?.length}`)], nextCursor: `${cursor}+` };

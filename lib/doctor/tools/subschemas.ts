@@ -25,11 +25,12 @@ export function subschemas(root: Schema): Subschema[] {
     if (!isObject(schema)) return;
     found.push({ schema, path });
     for (const [keyword, value] of Object.entries(schema)) {
-      const single = ONE_OR_A_LIST.has(keyword);
-      if (single ? Array.isArray(value) : BY_NAME.has(keyword)) {
-        for (const [key, child] of Object.entries(value ?? {}))
-          visit(child, [...path, keyword, key]);
-      } else if (single) visit(value, [...path, keyword]);
+      const holdsSeveral = BY_NAME.has(keyword)
+        ? isObject(value)
+        : ONE_OR_A_LIST.has(keyword) && Array.isArray(value);
+      if (holdsSeveral) {
+        for (const [key, child] of Object.entries(value ?? {})) visit(child, [...path, keyword, key]);
+      } else if (ONE_OR_A_LIST.has(keyword)) visit(value, [...path, keyword]);
     }
   };
   visit(root, []);

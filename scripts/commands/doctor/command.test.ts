@@ -74,10 +74,28 @@ test("--config checks every server, says what it launches, and prints no secret"
   expect(readFileSync(file, "utf8")).toBe(saved);
 });
 
+test("--host says whose file it is, and the report says what was not tried", async () => {
+  await using scratch = await scratchFolder();
+  const file = join(scratch.path, "copy.json");
+  const a = { type: "http", url: "http://127.0.0.1/mcp", headersHelper: "./headers.sh" };
+  writeFileSync(file, JSON.stringify({ mcpServers: { a }, servers: { b: a } }));
+  const { code, stdout } = await doctor("--config", file, "--host", "claude-code");
+  expect(stdout).toMatch(/Claude Code will not load[^]*No server was tried[^]*headersHelper/);
+  expect(stdout).toMatch(/1 failure, 2 warnings, 1 of 1 server not tried\n$/);
+  expect(code).toBe(1);
+});
+
+test("--header reaches the server, and is not printed", async () => {
+  const echo = ({ headers }) => new Response(`got ${headers.get("X-Shop")}`, { status: 500 });
+  await using server = await serveOnLoopback({ fetch: echo });
+  const { stdout } = await doctor("--url", server.url, "--header", "X-Shop: correct-horse");
+  expect(stdout).toContain("body: got [redacted]");
+});
+
 test("--url reports a 401, and hides a key in the address", async () => {
   await using server = await serveOnLoopback({ fetch: () => new Response(null, { status: 401 }) });
   const { code, stdout, stderr } = await doctor("--url", `${server.url}/mcp?k=correct-horse`);
-  expect(stdout).toContain("It needs authorization");
+  expect(stdout).toMatch(/It needs authorization[^]*It offers no OAuth sign-in/);
   expect(stdout + stderr).not.toContain("correct-horse");
   expect(code).toBe(0);
 });
