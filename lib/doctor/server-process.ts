@@ -9,10 +9,9 @@ import { type Answer, answerIn, type Channel, type Fields, type Silence } from "
 import type { JsonRpcMessage } from "../wire/json-rpc.ts";
 import { Offspring } from "./offspring.ts";
 import { failure, type Finding, ok, warning } from "./report.ts";
-import { keyLineHider } from "./secrets.ts";
+import { StderrTail } from "./stderr.ts";
 import { StdoutReader } from "./stdout.ts";
 
-const KEPT_STDERR_BYTES = 65_536;
 const SIGTERM_SECONDS = 2;
 
 const SILENCES = {
@@ -43,7 +42,7 @@ export class ServerProcess implements Channel {
   readonly #stdout = new StdoutReader((message, line) => this.#receive(message, line));
   readonly #exited: Promise<void>;
   readonly #killOffspring = (): void => this.#offspring.kill();
-  #stderr = Buffer.alloc(0);
+  readonly #stderr = new StderrTail();
   #lastId = 0;
   #stateless = false;
   /** Settles the open request. */
@@ -77,9 +76,7 @@ export class ServerProcess implements Channel {
       child.stdout?.pause();
       this.#giveUp("doctor stopped reading", "Correct its stdout first.");
     });
-    child.stderr?.on("data", (chunk: Buffer) => {
-      this.#stderr = Buffer.concat([this.#stderr, chunk]).subarray(-KEPT_STDERR_BYTES);
-    });
+    child.stderr?.on("data", (chunk: Buffer) => this.#stderr.push(chunk));
     this.#exited = new Promise<void>((resolve) => {
       // A child of the server can hold the pipes open, so "close" may never come.
       child.on("exit", () => setTimeout(resolve, 500).unref());
@@ -167,7 +164,7 @@ export class ServerProcess implements Channel {
     }
     if (this.#child.exitCode === 0) return ok("shutdown", "It exits when its input ends.");
     const message = `It ends with ${this.#ending()} when its input ends.`;
-    return warning("shutdown", message, this.#endOfStderr(), "Treat that as a normal exit.");
+    return warning("shutdown", message, this.#stderr.evidence(), "Treat that as a normal exit.");
   }
 
   /** Kills whatever is left, and returns the faults that were seen on stdout. */
@@ -216,7 +213,7 @@ export class ServerProcess implements Channel {
   }
 
   #giveUp(why: string, fix: string): void {
-    this.#gone ??= { kind: "none", why, evidence: this.#endOfStderr(), fix };
+    this.#gone ??= { kind: "none", why, evidence: this.#stderr.evidence(), fix };
     this.#settle?.(this.#gone);
   }
 
@@ -235,16 +232,5 @@ export class ServerProcess implements Channel {
 
   #ending(): string {
     return this.#child.signalCode ?? `exit code ${this.#child.exitCode}`;
-  }
-
-  #endOfStderr(): string[] {
-    const lines = this.#stderr.toString().split(/\r?\n/);
-    // The first line may be cut, and half a secret would not be redacted.
-    if (this.#stderr.length === KEPT_STDERR_BYTES) lines.shift();
-    return lines
-      .map(keyLineHider())
-      .filter((line) => /\w/.test(line) && !/^\s+at |^Node\.js v/.test(line))
-      .slice(-8)
-      .map((line) => `stderr: ${line}`);
   }
 }
