@@ -29,7 +29,8 @@ export function subschemas(root: Schema): Subschema[] {
         ? isObject(value)
         : ONE_OR_A_LIST.has(keyword) && Array.isArray(value);
       if (holdsSeveral) {
-        for (const [key, child] of Object.entries(value ?? {})) visit(child, [...path, keyword, key]);
+        for (const [key, child] of Object.entries(value ?? {}))
+          visit(child, [...path, keyword, key]);
       } else if (ONE_OR_A_LIST.has(keyword)) visit(value, [...path, keyword]);
     }
   };
