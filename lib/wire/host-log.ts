@@ -1,4 +1,5 @@
 // Reads the messages in a host's own log, as if a relay had logged them.
+import { stripVTControlCharacters } from "node:util";
 import { type Passed, pieceDescriber } from "./describe-piece.ts";
 import { type Envelope, envelopeOf } from "./envelope.ts";
 import type { LogEntry, Side } from "./log.ts";
@@ -29,7 +30,8 @@ export function parseHostLog(text: string, onCut: (count: number) => void): LogE
   const starts = new Map<string, number>();
   const describe = { client: pieceDescriber("client", []), server: pieceDescriber("server", []) };
 
-  for (const line of text.split("\n")) {
+  // A log that was copied from a terminal or a web page brings colours and no-break spaces along.
+  for (const line of stripVTControlCharacters(text).replaceAll("\u00a0", " ").split("\n")) {
     const [opening, at = "", labels = ""] = OPENING.exec(line) ?? [];
     if (!opening) continue;
     const rest = line

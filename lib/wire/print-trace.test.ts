@@ -127,7 +127,8 @@ run 2 of 2
 test.each([
   ["[editor -> server]", "[server -> editor]"],
   ["[Client Says]", "[Server Says]"],
-])("VS Code's log, with %s", (sent, received) => {
+  ["\x1b[32m[editor -> server]\x1b[0m", "[server\u00a0-> editor]"],
+])("VS Code's log, with %j", (sent, received) => {
   const log = `2026-07-01 09:00:00.000 [debug] ${sent} {"jsonrpc":"2.0","id":1,"method":"ping"}
 2026-07-01 09:00:00.001 [warning] Failed to parse message: "token=hunter2 ok"
 2026-07-01 09:00:00.005 [debug] ${received} {"jsonrpc":"2.0","id":1,"result":{}}`;

@@ -32,7 +32,7 @@ function trace(file: string, { full, mermaid, durations }: Options): void {
 
 function readAnyLog(file: string): LogEntry[] {
   const text = readUserFile(file);
-  const isRelayLog = /^[ \t]*\{.*"format_version"/m.test(text);
+  const isRelayLog = /^[ \t[]*(?:\{.*)?"format_version"/m.test(text);
   const entries = isRelayLog
     ? parseLog(text, file, (line) => console.error(`Skipped line ${line}: it is cut off.`))
     : parseHostLog(text, (count) => console.error(`Messages that the host cut short: ${count}`));

@@ -36,7 +36,7 @@ const call = (...args) =>
 test("with no terminal a question is cancelled, and progress and a failed result are shown", async () => {
   const { code, stdout, stderr } = await call("print_label", "--url", server.url);
   expect([code, stdout]).toEqual([1, "cancel\t\\u{1b}[2J\n[Left out: image, image/png]\n"]);
-  expect(stderr).toMatch(/asks: Print\?\n.*cancelled\.\n[^]*progress: 7 of 9\n/);
+  expect(stderr).toMatch(/^The server asks: Print\?\n.*cancelled\.\nprogress: 7 of 9\n/);
 });
 
 test("a 2025 stdio server gets the arguments, and --json prints its result", async () => {

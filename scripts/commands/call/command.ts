@@ -78,6 +78,8 @@ function callWithProgress(
   timeoutMs: number,
 ): Promise<CallToolResult> {
   const onprogress = ({ progress, total, message }: Progress): void => {
+    // The SDK reports each round of a question as progress too, which the server never sent.
+    if (message?.startsWith("Fulfilling input required")) return;
     const done = total === undefined ? progress : `${progress} of ${total}`;
     console.error(printable(`progress: ${done}${message ? `, ${message}` : ""}`));
     // Ending a pause starts the server's time again.
