@@ -52,9 +52,17 @@ export function secretsInUrl(url: string): string[] {
   ];
 }
 
+/** Spelling costs more than searching, and a program asks for the same secrets again and again. */
+let latest: { key: string; spellings: string[] } = { key: "", spellings: [] };
+
 /** Returns a search for these secrets: as given, in a form's encoding, in base64 and in hex. */
 export function searchFor(secrets: string[]): (text: string) => Span[] {
-  const spellings = [...new Set(secrets.flatMap(spellingsOf))].filter((each) => each !== "");
+  const key = secrets.join("\0");
+  if (key !== latest.key) {
+    const all = new Set([...new Set(secrets)].flatMap(spellingsOf));
+    latest = { key, spellings: [...all].filter((each) => each !== "") };
+  }
+  const { spellings } = latest;
   return (text) => {
     const spans: Span[] = [];
     for (const spelling of spellings) {

@@ -1,4 +1,4 @@
-import { diffChars } from "diff";
+import { diffChars } from "diff/lib/diff/character.js";
 
 /** The name that is most like what was typed. */
 export function nearestName(typed: string, names: string[]): string | undefined {
