@@ -31,6 +31,7 @@ const DIALECTS = [
   { uri: /\/draft-0[67]\/schema#?$/, Engine: Ajv },
 ];
 const engines = new Map<RegExp, Ajv>();
+let compiled = 0;
 
 export function compileSchema(
   source: Schema,
@@ -44,6 +45,8 @@ export function compileSchema(
     const message = `${JSON.stringify($schema)} is not 2020-12, 2019-09, draft-07 or draft-06`;
     return { problem: { kind: "unsupported", path: ["$schema"], message } };
   }
+  // An engine keeps the code of all that it has compiled, so each is replaced now and then.
+  if (++compiled % 1000 === 0) engines.clear();
   const ajv = engines.get(dialect.uri) ?? new dialect.Engine(OPTIONS);
   engines.set(dialect.uri, ajv);
 
