@@ -1,5 +1,6 @@
 // Trades a user's token for one that your API accepts, and that still names the user (RFC 8693).
 import { z } from "zod";
+import { secureUrl } from "./secure-url.ts";
 
 export interface ExchangeSettings {
   /** The authorization server's token endpoint. */
@@ -24,9 +25,7 @@ const Refusal = z.object({ error: z.string() });
 export function createTokenExchange(
   settings: ExchangeSettings,
 ): (userToken: string) => Promise<string> {
-  if (!/^(https:|http:\/\/(127\.0\.0\.1|localhost)(:\d+)?\/)/.test(settings.tokenUrl)) {
-    throw new Error(`${settings.tokenUrl} must use HTTPS.`);
-  }
+  secureUrl(settings.tokenUrl);
   // By the whole token, and not by the user: their next token may allow less.
   const kept = new Map<string, { token: string; until: number }>();
 

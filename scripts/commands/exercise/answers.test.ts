@@ -1,11 +1,19 @@
 // Each check must pass right answers, and give every wrong one the advice that fits it.
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import pLimit from "p-limit";
 import { afterAll, describe, test } from "vitest";
+import { z } from "zod";
+import { readJsonLines } from "#lib/system/json-file";
 import { readText } from "#lib/system/read-text";
 import { readChapters } from "../../workbook/contents.ts";
 import { inWorkbook } from "../../workbook/paths.ts";
+import { runIsolated } from "../../workbook/run-isolated.ts";
 import { judgeWork } from "./judge.ts";
+
+const RUN_CHECKS = inWorkbook("scripts/commands/exercise/testing/run-checks.ts");
+const inTurn = pLimit(availableParallelism());
 
 // Inside the workbook, where an answer's imports are found.
 mkdirSync(inWorkbook(".cache"), { recursive: true });
@@ -14,10 +22,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const fileOf = (chapter, name) => inWorkbook("chapters", chapter, "exercise", name);
 const exercises = await Promise.all(
-  readChapters().map(async ({ name }) => {
-    const file = fileOf(name, "answers.ts");
-    return [name, existsSync(file) ? (await import(file)).answers : []];
-  }),
+  readChapters().map(async ({ name }) => [name, (await import(fileOf(name, "answers.ts"))).answers]),
 );
 
 function edited(source, [text, replacement]) {
@@ -26,16 +31,35 @@ function edited(source, [text, replacement]) {
   return parts.join(replacement);
 }
 
-describe.each(exercises)("%s", (chapter, answers) => {
-  const judge = (name) => judgeWork(chapter, fileOf(chapter, name));
+const fits = (got, wanted) => (wanted ? Boolean(got?.includes(wanted)) : got === null);
+
+/** The advice for each answer. They share a process, and one that surprises is judged again alone. */
+async function adviceFor(chapter, answers) {
+  const solution = readText(fileOf(chapter, "solution.ts"));
+  const files = answers.map(({ source = solution, edits = [] }, at) => {
+    const file = join(folder, `${chapter}-${at}.ts`);
+    writeFileSync(file, edits.reduce(edited, source));
+    return file;
+  });
+  const results = join(folder, `${chapter}.jsonl`);
+  writeFileSync(results, "");
+  await runIsolated(RUN_CHECKS, 600, [fileOf(chapter, "check.ts"), results, ...files]);
+
+  const advice = readJsonLines(results, z.string().nullable());
+  for (const [at, answer] of answers.entries()) {
+    if (!fits(advice[at], answer.advice)) advice[at] = await judgeWork(chapter, files[at]);
+  }
+  return advice;
+}
+
+describe.concurrent.each(exercises)("%s", { timeout: 1_800_000 }, (chapter, answers) => {
+  const judge = (name) => inTurn(() => judgeWork(chapter, fileOf(chapter, name)));
 
   test("the solution passes", async ({ expect }) => {
     expect(await judge("solution.ts")).toBeNull();
   });
 
-  test("the starter and a plausible wrong answer each get advice of their own", async ({
-    expect,
-  }) => {
+  test("the starter and a plausible wrong answer each get advice of their own", async ({ expect }) => {
     const advice = [await judge("starter.ts"), await judge("wrong-answer.ts")];
     // These openings are the harness's, for code that broke before the check could judge it.
     const fromTheCheck = expect.stringMatching(/^(?!Your (code|file|server) failed|Your code )/);
@@ -43,10 +67,11 @@ describe.each(exercises)("%s", (chapter, answers) => {
     expect(advice[0]).not.toBe(advice[1]);
   });
 
-  test.for(answers)("an answer that $name", async (answer, { expect }) => {
-    const { source = readText(fileOf(chapter, "solution.ts")), edits = [], advice } = answer;
-    const file = join(folder, `${chapter}-${answers.indexOf(answer)}.ts`);
-    writeFileSync(file, edits.reduce(edited, source));
-    expect(await judgeWork(chapter, file)).toEqual(advice ? expect.stringContaining(advice) : null);
+  test("a second right answer passes, and each wrong one gets its advice", async ({ expect }) => {
+    expect(new Set(answers.map(({ advice }) => advice === undefined)).size).toBe(2);
+    const got = await inTurn(() => adviceFor(chapter, answers));
+    for (const [at, { name, advice }] of answers.entries()) {
+      expect.soft(got[at], name).toEqual(advice ? expect.stringContaining(advice) : null);
+    }
   });
 });

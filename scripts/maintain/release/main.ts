@@ -14,7 +14,7 @@ function npm(...args: string[]): () => Promise<unknown> {
 const STEPS: Record<string, () => Promise<unknown>> = {
   check: npm("run", "check"),
   tests: npm("exec", "vitest", "run"),
-  verify: npm("run", "verify", "--", "--repeat", "3"),
+  verify: npm("run", "verify", "--", "--repeat", "5", "--jobs", "8"),
   site: npm("run", "site:test"),
   interop: npm("run", "interop"),
   released: checkReleasedCode,
