@@ -28,7 +28,12 @@ const handler = createMcpHandler(({ authInfo }) => {
   return server;
 });
 
-const Claims = z.object({ client_id: z.string(), scope: z.string(), exp: z.number() });
+const Claims = z.object({
+  sub: z.string().min(1),
+  client_id: z.string(),
+  scope: z.string(),
+  exp: z.number(),
+});
 
 async function verifyAccessToken(token: string): Promise<AuthInfo> {
   try {

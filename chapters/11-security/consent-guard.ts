@@ -46,7 +46,10 @@ async function callWithConsent(call: Call): Promise<string> {
 
   const isTrustedRead = userTrustsServer && tool.annotations?.readOnlyHint === true;
   // The user sees all that will be sent. Characters that could hide some of it are spelled out.
-  const shown = JSON.stringify(call).replace(/\p{C}/gu, encodeURIComponent);
+  const shown = JSON.stringify(call).replace(
+    /[\p{C}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
+    encodeURIComponent,
+  );
   if (!isTrustedRead && !(await askUser(`Allow ${shown}?`))) return "Refused: the user said no.";
 
   return JSON.stringify((await client.callTool(call)).content);

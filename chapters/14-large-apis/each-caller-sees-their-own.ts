@@ -15,10 +15,10 @@ const CALLERS = {
 };
 
 const all = OPERATIONS.map(toolFor);
-const upstream = upstreamOf(async ({ method, path }) => `the API got ${method} ${path}`);
 
 for (const [caller, scopes] of Object.entries(CALLERS)) {
   const own = all.filter(({ operation }) => scopes.includes(scopeOf(operation)));
+  const upstream = upstreamOf(async ({ method, path }) => `the API got ${method} ${path}`, caller);
   await using client = await connectInProcess(() => buildGenerated(own, upstream));
 
   const { tools } = await client.listTools();

@@ -33,7 +33,7 @@ export function keyHeaderOf(document: ApiDocument): KeyHeader | undefined {
   const bearer = schemes.some(
     ({ type, scheme }) => scheme === "bearer" || type === "oauth2" || type === "openIdConnect",
   );
-  if (bearer || headers.some((name) => /^authorization$/i.test(name))) {
+  if ((bearer && headers.length === 0) || headers.some((name) => /^authorization$/i.test(name))) {
     return { name: "Authorization", prefix: "Bearer " };
   }
   if (headers[0]) return { name: headers[0], prefix: "" };

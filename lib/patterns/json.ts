@@ -56,7 +56,7 @@ export function sortedJson(value: unknown): string {
 /** JSON.stringify leaves some characters that a terminal acts on. This escapes those too. */
 export function printableJson(value: object, indent?: number): string {
   return JSON.stringify(value, null, indent).replace(
-    /(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu,
+    /(?!\n)[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
     (found) =>
       found.replace(/[^]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );

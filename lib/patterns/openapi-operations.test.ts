@@ -51,13 +51,16 @@ test("a model is offered no key, and no header that is optional or the server's"
   const parameters = [
     { name: "API_KEY", in: "query", required: true, schema: text },
     { name: "filter", in: "query", schema: { type: "object" } },
-    ...["Authorization", "Host", "X-HTTP-Method-Override", "X-Version"].map((n) => header(n, true)),
+    { name: "rows", in: "query", schema: { type: "array", items: { type: "object" } } },
+    ...["Authorization", "X-API-Key", "Host", "X-HTTP-Method-Override", "X-Version"].map((n) =>
+      header(n, true),
+    ),
     header("X-Act-As", false),
   ];
   const { inputs, leftOut } = map({ parameters });
   expect([inputs.map(({ name }) => name), leftOut]).toEqual([
     ["X-Version"],
-    ["filter", "X-Act-As"],
+    ["API_KEY", "filter", "rows", "X-Act-As"],
   ]);
 });
 

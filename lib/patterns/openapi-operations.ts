@@ -16,7 +16,7 @@ const SEPARATORS = new Map([
 ]);
 /** The server sends these itself, or they would change who asks, or what is asked. */
 const OWN_HEADERS =
-  /^(accept|authorization|connection|cookie|host|idempotency-key|transfer-encoding|(content|proxy|x-forwarded|x-http-method)-.*)$/i;
+  /^(accept|authorization|(x-)?api-?key|connection|cookie|host|idempotency-key|transfer-encoding|(content|proxy|x-forwarded|x-http-method)-.*)$/i;
 
 const Content = z.record(z.string(), z.object({ schema: z.unknown().optional() }).nullable());
 const Parameter = z.looseObject({
@@ -98,7 +98,10 @@ function mapOperation(
   const leftOut: string[] = [];
   for (const parameter of all) {
     const { name, in: place } = parameter;
-    if (place !== "path" && place !== "body" && isKey(name)) continue;
+    if (place !== "path" && place !== "body" && isKey(name)) {
+      if (place === "query") leftOut.push(name);
+      continue;
+    }
     if (place === "header" && OWN_HEADERS.test(name)) continue;
     const needed = parameter.required === true || place === "path";
     if (place === "cookie" || place === "formData" || !canSend(parameter)) {
@@ -176,7 +179,10 @@ function canSend(parameter: Parameter): boolean {
   if (parameter.in === "body") return true;
   if (parameter.in === "header" && !parameter.required) return false;
   const schema = isObject(parameter.schema) ? parameter.schema : parameter;
-  const isRecord = schema.type === "object" || "properties" in schema || "content" in parameter;
+  const parts = [schema, schema.items, schema.allOf, schema.anyOf, schema.oneOf].flat();
+  const isRecord =
+    "content" in parameter ||
+    parts.some((part) => isObject(part) && (part.type === "object" || "properties" in part));
   return !isRecord && !["label", "matrix", "deepObject"].includes(parameter.style ?? "");
 }
 

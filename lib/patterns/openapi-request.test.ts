@@ -25,6 +25,10 @@ test("no path argument changes which endpoint is asked, even once it is decoded"
   );
 });
 
+test("an id that JSON has rounded is not sent", () => {
+  expect(() => requestFor(operation, { a: 2 ** 60, b: 1 })).toThrow("too large");
+});
+
 test("a header's value is one line", () => {
   expect(requestFor(operation, { a: 0, b: false, h: "v" })).toMatchObject({
     path: "/x/0/false/y",

@@ -62,5 +62,9 @@ export function requestFor(operation: Operation, args: Record<string, unknown>):
 }
 
 function asText(value: unknown): string {
+  // JSON has rounded such a number already, so as an id it would name another record.
+  if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
+    throw new ToolError("That number is too large to send exactly, so nothing was sent.");
+  }
   return typeof value === "string" ? value : JSON.stringify(value);
 }

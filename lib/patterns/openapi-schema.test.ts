@@ -13,6 +13,7 @@ test.each([
   [{ type: "number", exclusiveMaximum: 1, minimum: "slip" }, [0], [1]],
   [{ type: "string", pattern: "^\\d+$", format: "int64" }, ["1"], ["a"]],
   [{ type: "string", pattern: "^(?i)a\\_$" }, ["b"], [1]],
+  [{ type: "array", prefixItems: [{}], items: { type: "number" } }, [["a", 1]], [1]],
   [{ oneOf: [{ type: "integer" }, { type: "number" }] }, [1], ["a"]],
   [{ allOf: [{ required: ["a"] }, { required: ["b"] }] }, [{ a: 1, b: 1 }], [{ a: 1 }]],
   [{ properties: { id: { readOnly: true }, a: {} }, required: ["id", "a"] }, [{ a: 1 }], [{}]],

@@ -66,7 +66,8 @@ function convertPart(
   // Before 3.1, these two were flags on minimum and maximum.
   if (given.exclusiveMinimum === true) schema.exclusiveMinimum = schema.minimum;
   if (given.exclusiveMaximum === true) schema.exclusiveMaximum = schema.maximum;
-  if ([schema.type].flat().includes("array")) schema.items = child(given.items);
+  if ([schema.type].flat().includes("array"))
+    schema.items = given.prefixItems ? {} : child(given.items);
   if (Array.isArray(given.allOf) && given.allOf.length > 0) schema.allOf = given.allOf.map(child);
   const choices = given.oneOf ?? given.anyOf;
   if (Array.isArray(choices) && choices.length > 0) schema.anyOf = choices.map(child);

@@ -46,6 +46,7 @@ test("a write shows all that it will send, and one yes makes one request", async
   expect(await outcomeOf(client, { ...yes, arguments: { id: "2" } })).toMatch("different");
   expect(client.sent).toEqual([]);
   await Promise.all([1, 2, 3].map(() => outcomeOf(client, yes)));
+  expect(await outcomeOf(client, yes)).toMatch("do not repeat it");
   expect(client.sent).toMatchObject([
     { body: edit.arguments.body, headers: { "Content-Type": "application/merge-patch+json" } },
   ]);

@@ -53,7 +53,8 @@ export function toolFor(operation: Operation): OperationTool {
     if (checked.issues) throw new ToolError(`Wrong arguments: ${checked.issues[0]?.message}`);
     const request = requestFor(operation, checked.value);
     if (!readOnly) return confirmAndWrite(name, request, upstream, ctx);
-    return resultOf(await upstream.api({ ...request, signal: ctx.mcpReq.signal }), upstream);
+    const answer = await upstream.api({ ...request, signal: ctx.mcpReq.signal });
+    return resultOf(answer, upstream, "To read the rest, ask for less at a time.");
   });
 
   return {
@@ -87,13 +88,18 @@ async function confirmAndWrite(
   // An API that knows idempotency keys uses this one. For the others there is the claim.
   const headers = { ...request.headers, "Idempotency-Key": answer.id };
   const write = (): Promise<unknown> => upstream.api({ ...request, headers });
-  return resultOf(await actOnce(upstream.claims, answer.id, z.unknown(), write), upstream);
+  const made = await actOnce(upstream.claims, answer.id, z.unknown(), write);
+  return resultOf(made, upstream, "The write was made, so do not repeat it.");
 }
 
 /** A cut is announced, or the model would take a part for the whole. */
-function resultOf(answer: unknown, { maxResultLength = 20_000 }: Upstream): CallToolResult {
-  const whole = answer === null ? "Done. The API sent nothing back." : JSON.stringify(answer);
-  const note = `\n[Cut from ${whole.length} characters. To read the rest, ask for less at a time.]`;
+function resultOf(
+  answer: unknown,
+  { maxResultLength = 20_000 }: Upstream,
+  advice: string,
+): CallToolResult {
+  const whole = JSON.stringify(answer ?? "Done. The API sent nothing back.");
+  const note = `\n[Cut from ${whole.length} characters. ${advice}]`;
   const text = whole.length > maxResultLength ? shorten(whole, maxResultLength) + note : whole;
   return { content: [{ type: "text", text }] };
 }

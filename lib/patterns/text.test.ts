@@ -3,6 +3,7 @@ import { printable, printableLines, shorten } from "./text.ts";
 
 test("control and invisible characters are spelled out, and letters are kept", () => {
   expect(printable("é\x1b[2J\n\u202e")).toBe("é\\u{1b}[2J\\n\\u{202e}");
+  expect(printable("\ufe01\u3164")).toBe("\\u{fe01}\\u{3164}");
   expect(printableLines("a\r\nb\rc")).toBe("a\nb\\rc");
 });
 

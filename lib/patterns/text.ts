@@ -2,10 +2,13 @@
 
 /** Spells out control and invisible characters, so that outside text cannot drive a terminal. */
 export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (character) => {
-    const short = { "\n": "\\n", "\r": "\\r", "\t": "\\t" }[character];
-    return short ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
-  });
+  return text.replace(
+    /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu,
+    (character) => {
+      const short = { "\n": "\\n", "\r": "\\r", "\t": "\\t" }[character];
+      return short ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
+    },
+  );
 }
 
 /** Like `printable`, but keeps the line breaks. */

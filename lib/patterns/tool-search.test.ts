@@ -4,7 +4,7 @@ import { searchFor } from "./tool-search.ts";
 const search = searchFor([
   { name: "getOrder" },
   { name: "list_orders", description: "Find purchases" },
-  { name: "pay" },
+  { name: "listSSHKeys" },
 ]);
 const names = (...args) => search(...args).map(({ name }) => name);
 
@@ -12,5 +12,6 @@ test("finds a tool by the words of its name or description, the best first", () 
   expect(names("get order")).toEqual(["getOrder", "list_orders"]);
   expect(names("get order", 1)).toEqual(["getOrder"]);
   expect(names("purchase")).toEqual(["list_orders"]);
+  expect(names("ssh")).toEqual(["listSSHKeys"]);
   expect([names("weather"), names("")]).toEqual([[], []]);
 });

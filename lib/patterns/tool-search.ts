@@ -13,7 +13,8 @@ export function searchFor<Tool extends Searchable>(
   const index = new MiniSearch({
     fields: ["name", "description"],
     // A name such as getOrder or get_order is two words.
-    tokenize: (text) => text.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u),
+    tokenize: (text) =>
+      text.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u),
     searchOptions: { boost: { name: 2 }, prefix: (word) => word.length > 3, fuzzy: 0.2 },
   });
   index.addAll(tools.map(({ name, description }, id) => ({ id, name, description })));

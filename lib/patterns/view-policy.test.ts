@@ -20,6 +20,7 @@ test.each([
   "*",
   "https:",
   "https://*",
+  "https://*.com",
   "'unsafe-eval'",
   "https://a *",
   "https://a; b",

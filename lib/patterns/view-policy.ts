@@ -1,9 +1,12 @@
 // Turns the origins that an MCP App's resource declares into a content security policy.
 import { z } from "zod";
 
-// The server wrote these. A "*", a space or a ";" in one would let it write the policy itself.
+// The server wrote these. A bare "*", a space or a ";" would let it write the policy itself.
+// A wildcard for subdomains passes, and so does a private address. Review what is declared.
 const Origins = z
-  .array(z.string().regex(/^(https?|wss?):\/\/(\*\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?\/?$/i))
+  .array(
+    z.string().regex(/^(https?|wss?):\/\/(\*\.[a-z\d-]+\.)?[a-z\d-]+(\.[a-z\d-]+)*(:\d+)?\/?$/i),
+  )
   .max(100)
   .default([]);
 

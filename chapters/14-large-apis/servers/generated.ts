@@ -4,9 +4,12 @@ import { claimsInMemory } from "#lib/patterns/act-once";
 import { confirmationState } from "#lib/patterns/confirm";
 import type { OperationTool, Upstream } from "#lib/patterns/openapi-tools";
 
-/** What the tools of one process share, for one caller. */
-export function upstreamOf(api: Upstream["api"]): Upstream {
-  return { api, claims: claimsInMemory(), state: confirmationState(crypto.randomUUID(), "staff") };
+const KEY = crypto.randomUUID();
+const claims = claimsInMemory();
+
+/** One caller's way to the API. Their confirmations are good for no one else. */
+export function upstreamOf(api: Upstream["api"], caller = "staff"): Upstream {
+  return { api, claims, state: confirmationState(KEY, caller) };
 }
 
 export function buildGenerated(tools: OperationTool[], upstream: Upstream): McpServer {

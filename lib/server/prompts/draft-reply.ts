@@ -23,7 +23,7 @@ export function registerDraftReply(server: McpServer, shop: ShopClient): void {
       title: "Draft a reply",
       description: "Draft a reply to a customer, from their order and one of the shop's policies.",
       argsSchema: z.object({
-        // `completable` marks the schema that it is given. `describe` gives it a copy to mark.
+        // `completable` changes the schema that it is given, so give it a copy, as `describe` makes.
         order_id: completable(OrderId.describe("Such as O-1873"), completeOrderId(shop)),
         policy: PolicyName,
       }),

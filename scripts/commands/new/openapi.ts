@@ -52,7 +52,10 @@ export function useOperations(files: Files, document: ApiDocument, ids: string[]
     header
       ? `API_KEY is sent as "${header.name}: ${header.prefix}<key>". src/api.ts has that line.`
       : "The document names no header for a key, so API_KEY is a bearer token. See src/api.ts.",
-    ...operations.flatMap(({ name, leftOut, example }) => [
+    ...operations.flatMap(({ name, inputs, leftOut, example }) => [
+      ...inputs
+        .filter(({ place }) => place === "header")
+        .map((input) => `${name} lets the model set the header ${input.name}. Check that it may.`),
       ...(leftOut.length > 0 ? [`${name} does not offer ${leftOut.join(", ")}.`] : []),
       ...(example ? [] : [`${name} has no example in operations.json, so two tests skip it.`]),
     ]),
