@@ -22,7 +22,10 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 const fileOf = (chapter, name) => inWorkbook("chapters", chapter, "exercise", name);
 const exercises = await Promise.all(
-  readChapters().map(async ({ name }) => [name, (await import(fileOf(name, "answers.ts"))).answers]),
+  readChapters().map(async ({ name }) => [
+    name,
+    (await import(fileOf(name, "answers.ts"))).answers,
+  ]),
 );
 
 function edited(source, [text, replacement]) {
@@ -59,7 +62,9 @@ describe.concurrent.each(exercises)("%s", { timeout: 1_800_000 }, (chapter, answ
     expect(await judge("solution.ts")).toBeNull();
   });
 
-  test("the starter and a plausible wrong answer each get advice of their own", async ({ expect }) => {
+  test("the starter and a plausible wrong answer each get advice of their own", async ({
+    expect,
+  }) => {
     const advice = [await judge("starter.ts"), await judge("wrong-answer.ts")];
     // These openings are the harness's, for code that broke before the check could judge it.
     const fromTheCheck = expect.stringMatching(/^(?!Your (code|file|server) failed|Your code )/);
