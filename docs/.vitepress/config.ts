@@ -1,47 +1,41 @@
-// The site shows the repository's own Markdown files, so there is no second copy of any text.
-import { readdirSync, readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { type DefaultTheme, defineConfig } from "vitepress";
-import { headingId, repositoryMarkdown } from "./markdown.ts";
-
-const root = new URL("../../", import.meta.url);
-
-function pageAt(path: string): DefaultTheme.SidebarItem {
-  const text = /^# (.*)/m.exec(readFileSync(new URL(path, root), "utf8"))?.[1] ?? path;
-  return { text: text.replaceAll("`", ""), link: `/${path.replace(/(README)?\.md$/, "")}` };
-}
-
-const namesIn = (folder: string, pattern: RegExp): string[] =>
-  readdirSync(new URL(folder, root))
-    .filter((name) => pattern.test(name))
-    .sort();
-
-const chapters = namesIn("chapters", /^\d\d-/).map((chapter) => ({
-  ...pageAt(`chapters/${chapter}/README.md`),
-  collapsed: true,
-  items: [pageAt(`chapters/${chapter}/exercise/README.md`)],
-}));
-const manual = [...namesIn("docs", /\.md$/).map((name) => `docs/${name}`), "data/shop/README.md"];
+// The site shows the repository's own files, so there is no second copy of any text.
+// Build it with `npm run site:build`, which first gathers those files.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { defineConfig } from "vitepress";
+import { INPUTS, SITE } from "../../scripts/maintain/site/folders.ts";
+import { headingId } from "../../scripts/maintain/site/links.ts";
+import { repositoryMarkdown } from "./markdown.ts";
 
 export default defineConfig({
   title: "MCP Workbook",
   description: "Learn the Model Context Protocol from runnable chapters.",
   lang: "en-GB",
-  srcDir: "..",
-  srcExclude: ["work/**", "data/shop/policies/**"],
-  outDir: fileURLToPath(new URL(".cache/site", root)),
-  cacheDir: fileURLToPath(new URL(".cache/vite", root)),
-  rewrites: (path) => path.replace(/README\.md$/, "index.md"),
+  srcDir: INPUTS,
+  outDir: SITE,
+  cacheDir: join(INPUTS, ".vite"),
+  cleanUrls: true,
+  // markdown.ts has checked each link against the workbook's files.
+  ignoreDeadLinks: true,
   head: [["link", { rel: "icon", href: "data:," }]],
-  markdown: { config: repositoryMarkdown, anchor: { slugify: headingId } },
-  // Mermaid is large, and is loaded only by a page that has a diagram.
-  vite: { build: { chunkSizeWarningLimit: 2000 } },
+  markdown: {
+    config: repositoryMarkdown,
+    anchor: { slugify: headingId },
+    attrs: { disable: true },
+    languageAlias: { conf: "nginx" },
+    // By default, a line that takes a busy machine too long is given the wrong colours.
+    codeTransformers: [{ preprocess: (_code, options) => void (options.tokenizeTimeLimit = 0) }],
+    // The usual pair's comments are too faint to read. theme/highlight.ts loads the same two.
+    theme: { light: "github-light-high-contrast", dark: "github-dark-default" },
+  },
+  // The highlighter is large, and is loaded only by the page that shows a source file.
+  vite: { build: { chunkSizeWarningLimit: 1000 } },
+  transformPageData({ relativePath, frontmatter }) {
+    if (relativePath === "index.md")
+      Object.assign(frontmatter, { pageClass: "home", outline: false });
+  },
   themeConfig: {
-    search: { provider: "local" },
-    sidebar: [
-      { text: "Start here", link: "/" },
-      { text: "Chapters", items: chapters },
-      { text: "Manual", items: manual.map(pageAt) },
-    ],
+    sidebar: JSON.parse(readFileSync(join(INPUTS, "sidebar.json"), "utf8")),
+    outline: [2, 3],
   },
 });

@@ -1,45 +1,107 @@
 // Makes Markdown that was written for a code host work on the site.
-import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import type { MarkdownEnv, MarkdownRenderer } from "vitepress";
+import {
+  addressOf,
+  fileNamed,
+  isShell,
+  kindOf,
+  targetOf,
+} from "../../scripts/maintain/site/links.ts";
+
+type Token = ReturnType<MarkdownRenderer["parse"]>[number];
+
+/** Code up to this length stays on one line, so that a table never splits a flag or a name. */
+const SHORT_CODE = 24;
+
+/** It follows the home page's first paragraph. */
+const START_BUTTON = '<a class="start" href="/chapters/01-end-to-end/">Start with chapter 1</a>\n';
+
+const pageOf = (env: MarkdownEnv): string => env.relativePath.replace(/index\.md$/, "README.md");
 
 export function repositoryMarkdown(md: MarkdownRenderer): void {
-  md.core.ruler.push("repository-links", ({ tokens, env }) => {
-    const page: MarkdownEnv = env;
-    const inline = tokens.flatMap((token) => token.children ?? []);
-
-    for (const [at, token] of inline.entries()) {
-      const href = token.type === "link_open" ? token.attrGet("href") : null;
-      if (href === null || /^(\w+:|#)/.test(href)) continue;
-      if (/\.md(#|$)/.test(href)) {
-        token.attrSet("href", href.replace(/README\.md/, "index.md"));
-        continue;
-      }
-      // A source file has no page. Its link becomes plain text, but must still lead somewhere.
-      if (!existsSync(resolve(dirname(page.realPath ?? page.path), decodeURI(href)))) {
-        throw new Error(`Found a dead link to ${href} in ${page.relativePath}.`);
-      }
-      const close = inline.slice(at).find(({ type }) => type === "link_close");
-      for (const end of [token, close]) Object.assign(end ?? {}, { type: "text", content: "" });
+  md.core.ruler.push("repository", ({ tokens, env, inlineMode, Token }) => {
+    // VitePress also parses a title alone, as part of no page.
+    if (inlineMode) return;
+    for (const [at, token] of tokens.entries()) {
+      if (tokens[at - 1]?.type !== "heading_open") linkFiles(token.children ?? [], pageOf(env));
+    }
+    markCaptions(tokens);
+    labelCells(tokens);
+    if (pageOf(env) === "README.md") {
+      const start = Object.assign(new Token("html_block", "", 0), { content: START_BUTTON });
+      tokens.splice(tokens.findIndex(({ type }) => type === "paragraph_close") + 1, 0, start);
     }
   });
 
-  const { fence } = md.renderer.rules;
-  md.renderer.rules.fence = (tokens, at, ...rest) =>
-    tokens[at]?.info === "mermaid"
-      ? `<SequenceDiagram source="${encodeURIComponent(tokens[at].content)}" />`
-      : (fence?.(tokens, at, ...rest) ?? "");
+  const { rules } = md.renderer;
+  const { fence } = rules;
+  rules.fence = (tokens, at, options, env, renderer) => {
+    const { info, content } = tokens[at] ?? { info: "", content: "" };
+    if (info === "mermaid") return `<SequenceDiagram source="${encodeURIComponent(content)}" />`;
+    const html = fence?.(tokens, at, options, env, renderer) ?? "";
+    return isShell(info) ? linkArguments(html, pageOf(env)) : html;
+  };
 
   // Without v-pre, Vue would evaluate {{ … }} in inline code.
-  md.renderer.rules.code_inline = (tokens, at) =>
-    `<code v-pre>${md.utils.escapeHtml(tokens[at]?.content ?? "")}</code>`;
+  rules.code_inline = (tokens, at) => {
+    const { content, meta: href } = tokens[at] ?? { content: "", meta: undefined };
+    const length = content.length <= SHORT_CODE ? "short" : "long";
+    const code = `<code v-pre class="${length}">${md.utils.escapeHtml(content)}</code>`;
+    return href ? `<a href="${href}">${code}</a>` : code;
+  };
+
+  // VitePress's own rule would add ".html" to some addresses, and linkFiles has finished them.
+  rules.link_open = (tokens, at, options) => md.renderer.renderToken(tokens, at, options);
 }
 
-/** A heading's id as code hosts make it, so that one link works in both places. */
-export function headingId(heading: string): string {
-  return heading
-    .trim()
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N} _-]/gu, "")
-    .replaceAll(" ", "-");
+/** Points each link at the site's address for its file, and notes the code that names a file. */
+function linkFiles(inline: Token[], page: string): void {
+  let inLink = false;
+  for (const token of inline) {
+    if (token.type === "link_close") inLink = false;
+    if (token.type === "code_inline" && !inLink) {
+      const file = fileNamed(page, token.content);
+      token.meta = file && addressOf(file);
+    }
+    if (token.type !== "link_open") continue;
+
+    inLink = true;
+    const href = token.attrGet("href") ?? "";
+    const target = targetOf(page, href);
+    if (!target) continue;
+    if (!kindOf(target.path)) throw new Error(`Found a dead link to ${href} in ${page}.`);
+    token.attrSet("href", addressOf(target.path) + (target.hash && `#${target.hash}`));
+  }
+}
+
+/** Links the files that a highlighted command names. */
+function linkArguments(html: string, page: string): string {
+  return html.replace(/(?<=> ?)[\w-]+\/[\w./-]+(?=<)/g, (word) => {
+    const file = fileNamed(page, word);
+    return file ? `<a href="${addressOf(file)}">${word}</a>` : word;
+  });
+}
+
+/** A paragraph that starts with a link to a file and leads into code is that code's caption. */
+function markCaptions(tokens: Token[]): void {
+  for (const [at, token] of tokens.entries()) {
+    const leadsIntoCode = token.type === "paragraph_open" && tokens[at + 3]?.type === "fence";
+    if (leadsIntoCode && /^\[`[^`]+`\]\(.*:$/.test(tokens[at + 1]?.content ?? "")) {
+      token.attrSet("class", "caption");
+    }
+  }
+}
+
+/** Gives each cell its column's name, which a phone shows when it stacks a row. */
+function labelCells(tokens: Token[]): void {
+  let names: string[] = [];
+  let column = 0;
+  for (const [at, token] of tokens.entries()) {
+    if (token.type === "table_open") names = [];
+    if (token.type === "tr_open") column = 0;
+    if (token.type === "td_open") token.attrSet("data-column", names[column++] ?? "");
+    if (token.type === "th_open") {
+      names.push((tokens[at + 1]?.children ?? []).map(({ content }) => content).join(""));
+    }
+  }
 }

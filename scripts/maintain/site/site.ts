@@ -1,12 +1,21 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { serveStatic } from "@hono/node-server/serve-static";
 import { Hono } from "hono";
 import { type Loopback, serveOnLoopback } from "#lib/loopback";
-import { inWorkbook } from "../../workbook/paths.ts";
-
-/** Where `npm run site:build` puts the site. */
-export const SITE = inWorkbook(".cache", "site");
+import { SITE } from "./folders.ts";
 
 /** Serves the built site. VitePress's own preview would listen on every interface. */
 export function serveSite(port: number): Promise<Loopback> {
-  return serveOnLoopback(new Hono().use(serveStatic({ root: SITE })), port);
+  const app = new Hono()
+    .use(async (c, next) => {
+      const { path } = c.req;
+      const lacksSlash = /^(\/[\w-]+)+$/.test(path) && existsSync(join(SITE, path, "index.html"));
+      return lacksSlash ? c.redirect(`${path}/`) : next();
+    })
+    .use(serveStatic({ root: SITE }))
+    .use(serveStatic({ root: SITE, rewriteRequestPath: (path) => `${path}.html` }))
+    .notFound(async (c) => c.html(await readFile(join(SITE, "404.html"), "utf8"), 404));
+  return serveOnLoopback(app, port);
 }
