@@ -1,8 +1,11 @@
-// The manual's two indexes name examples. These tests fail when one is gone, or says something else.
+// The manual's indexes point at examples and chapters. These tests fail when one is gone, or says
+// something else.
+import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { expectedOutputOf, readChapters, readIfPresent } from "./contents.ts";
+import { expectedOutputOf, readChapters, readIfPresent, standaloneExamples } from "./contents.ts";
 
-const examples = readChapters().flatMap((chapter) => chapter.examples);
+const chapters = readChapters();
+const examples = chapters.flatMap((chapter) => chapter.examples);
 
 /** The cells of a page's table rows, without the headings. */
 function rowsOf(page) {
@@ -21,23 +24,55 @@ function examplesIn(cell) {
   );
 }
 
-test("each symptom is in the output of the examples that are said to reproduce it", () => {
+test("each symptom is in its examples' output, or says where it is from", () => {
   const rows = rowsOf("docs/symptoms.md");
   const wrong = rows.filter(([message, , cell]) => {
-    const prints = (example) =>
-      example && readIfPresent(expectedOutputOf(example))!.includes(message.slice(1, -1));
-    return examplesIn(cell).length === 0 || !examplesIn(cell).every(prints);
+    const holds = (file) => readIfPresent(file)?.includes(message.slice(1, -1));
+    const named = examplesIn(cell);
+    if (named.length > 0) return !named.every((one) => one && holds(expectedOutputOf(one)));
+    const source = /\]\((\.\.\/[^#)]+)/.exec(cell)?.[1];
+    return !cell.startsWith("From ") || (source && !holds(posix.join("docs", source)));
   });
   expect(rows.length).toBeGreaterThan(0);
   expect(wrong).toEqual([]);
 });
 
-test("each feature has examples that exist, or a reason", () => {
+test("each feature has examples that exist, but for four that are not stable", () => {
   const rows = rowsOf("docs/specification.md");
-  const wrong = rows.filter(([, cell]) => {
-    const named = examplesIn(cell);
-    return named.length === 0 ? !cell.startsWith("None: ") : named.includes(undefined);
-  });
   expect(rows.length).toBeGreaterThan(0);
-  expect(wrong).toEqual([]);
+  expect(rows.filter(([, cell]) => examplesIn(cell).includes(undefined))).toEqual([]);
+
+  const without = rows.filter(([, cell]) => examplesIn(cell).length === 0);
+  expect(without.length).toBeLessThanOrEqual(4);
+  for (const [, cell] of without)
+    expect(cell).toMatch(/^None: .*(deprecated|removed|experimental)/);
+});
+
+test.each(chapters)("$name starts with a standalone example", (chapter) => {
+  expect(standaloneExamples(chapter)).toContainEqual(chapter.examples[0]);
+});
+
+const numbersIn = (text) => (text.match(/\b\d\d?\b/g) ?? []).map(Number);
+
+/** The chapters that a lesson's "It needs …" names. */
+function needsOf(number) {
+  const lesson = readIfPresent(chapters[number - 1].lesson)!.replace(/\]\([^)]*\)/g, "]");
+  const sentence = /It\s+needs\s+(no\s+other\s+)?\[?chapter[^.]*\./.exec(lesson);
+  expect(sentence, `chapter ${number} says what it needs`).not.toBeNull();
+  return numbersIn(sentence![0]);
+}
+
+test("the README's table, and each of its paths, reach a chapter after those that it needs", () => {
+  const readme = readIfPresent("README.md")!;
+  const table = [...readme.matchAll(/^\| \[(\d+)\. /gm)].map(([, number]) => Number(number));
+  expect(table).toEqual(chapters.map((_, at) => at + 1));
+  const paths = [...readme.matchAll(/^- \*\*.+:\*\* (.+)/gm)].map(([, path]) => numbersIn(path));
+  expect(paths.length).toBeGreaterThan(0);
+
+  for (const path of [table, ...paths]) {
+    for (const [at, number] of path.entries()) {
+      const missed = needsOf(number).filter((need) => !path.slice(0, at).includes(need));
+      expect(missed, `what ${number} needs, on the path ${path.join(", ")}`).toEqual([]);
+    }
+  }
 });
