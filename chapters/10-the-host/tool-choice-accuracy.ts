@@ -1,14 +1,17 @@
-// Measures how often a model's first call is the labelled one, for the first prompt and the tuned
-// one. Give it a file to measure your own tickets: docs/labelled-tickets.md has the format.
-import { readLabelledTickets, shopTickets } from "#lib/host/accuracy/labelled-tickets";
+// Measures how often a model's first call is the labelled one, for three prompts, the newest last.
+// Give it a file to measure your own tickets: docs/labelled-tickets.md has the format.
+import { chart } from "#lib/eval/chart";
+import { firstMove } from "#lib/host/accuracy/first-move";
+import { queueTickets, readLabelledTickets, shopTickets } from "#lib/host/accuracy/labelled-tickets";
 import type { LabelledTicket } from "#lib/host/accuracy/labelled-tickets";
-import { baseline, report } from "#lib/host/accuracy/report";
+import { baseline, figures, report } from "#lib/host/accuracy/report";
 import { type Score, score } from "#lib/host/accuracy/score";
 import { type Dialect, firstDialect } from "#lib/host/dialect";
-import { gatherTools } from "#lib/patterns/toolbox";
+import { strictDialect } from "#lib/host/strict-prompt";
 import { tunedDialect } from "#lib/host/tuned-prompt";
 import { connectInProcess } from "#lib/in-process";
 import { openModel } from "#lib/model/open";
+import { gatherTools } from "#lib/patterns/toolbox";
 import { buildCarrier } from "#lib/peers/carrier";
 import { buildServer } from "#lib/server/build-server";
 import { createServices } from "#lib/server/services";
@@ -26,6 +29,7 @@ const { tools } = await gatherTools([
   { label: "shop", client: shop },
   { label: "carrier", client: carrier },
 ]);
+const definitions = tools.map((tool) => tool.definition);
 
 /** Asks once for each ticket, and runs nothing. A reply that cannot be used is a miss. */
 async function measure(dialect: Dialect, tickets: LabelledTicket[]): Promise<Score[]> {
@@ -38,30 +42,63 @@ async function measure(dialect: Dialect, tickets: LabelledTicket[]): Promise<Sco
   return scores;
 }
 
-function ticketSets([file, ...more]: string[]): Record<string, LabelledTicket[]> {
-  if (file === undefined)
-    return { tuning: shopTickets("tuning"), "held-out": shopTickets("held-out") };
-  if (more.length > 0) throw new UsageError("Give one file of labelled tickets.");
+/** One run gives both scores: of the first reply, and of the first that the id guard lets through. */
+async function measureGuard(
+  tickets: LabelledTicket[],
+): Promise<{ unguarded: Score[]; guarded: Score[]; refused: number }> {
+  const [unguarded, guarded]: [Score[], Score[]] = [[], []];
+  let refused = 0;
+  for (const ticket of tickets) {
+    const move = await firstMove({ model, dialect: strictDialect, tools }, ticketText(ticket));
+    unguarded.push(score(ticket, move.unguarded, tools));
+    guarded.push(score(ticket, move.guarded, tools));
+    if (move.refusals.length > 0) refused++;
+  }
+  return { unguarded, guarded, refused };
+}
 
-  const definitions = tools.map((tool) => tool.definition);
+async function measureShop(): Promise<void> {
+  const tuning = [...shopTickets("tuning"), ...shopTickets("held-out")];
+  const fresh = queueTickets(definitions);
+  const first = await measure(firstDialect, tuning);
+  const tuned = await measure(tunedDialect, tuning);
+  const { unguarded, guarded, refused } = await measureGuard(fresh);
+
+  console.log(`model: ${model.name}
+
+baseline, tuning: ${baseline(tuning)}
+${figures("first prompt, tuning", first)}
+${figures("tuned prompt, tuning", tuned)}
+
+baseline, new: ${baseline(fresh)}
+${figures("strict prompt, new", unguarded)}
+tickets on which the guard refused an id: ${refused}
+${report("strict prompt and guard, new", guarded)}
+
+${chart(`Right arguments, ${tuning.length} tuning tickets`, { first, tuned })}
+
+${chart(`Right arguments, ${fresh.length} new tickets`, { strict: unguarded, "+ guard": guarded })}`);
+}
+
+async function measureYours(file: string): Promise<void> {
   const yours = readLabelledTickets(file, definitions);
   if (!process.env.WORKBOOK_MODEL_URL || !process.env.WORKBOOK_MODEL) {
     const advice = "Set WORKBOOK_MODEL_URL and WORKBOOK_MODEL.";
     throw new UsageError(`The file is valid, but your own tickets need a live model. ${advice}`);
   }
-  return { yours };
+  console.log(`model: ${model.name}\nbaseline, yours: ${baseline(yours)}`);
+  console.log(`\n${report("first prompt, yours", await measure(firstDialect, yours))}`);
+  console.log(`\n${report("tuned prompt, yours", await measure(tunedDialect, yours))}`);
+
+  const { unguarded, guarded } = await measureGuard(yours);
+  console.log(`\n${figures("strict prompt, yours", unguarded)}`);
+  console.log(report("strict prompt and guard, yours", guarded));
 }
 
 try {
-  const sets = Object.entries(ticketSets(process.argv.slice(2)));
-  console.log(`model: ${model.name}`);
-  for (const [set, tickets] of sets) console.log(`baseline, ${set}: ${baseline(tickets)}`);
-
-  for (const [name, dialect] of Object.entries({ first: firstDialect, tuned: tunedDialect })) {
-    for (const [set, tickets] of sets) {
-      console.log(`\n${report(`${name} prompt, ${set}`, await measure(dialect, tickets))}`);
-    }
-  }
+  const [file, ...more] = process.argv.slice(2);
+  if (more.length > 0) throw new UsageError("Give one file of labelled tickets.");
+  await (file === undefined ? measureShop() : measureYours(file));
 } catch (error) {
   if (!(error instanceof UsageError)) throw error;
   console.error(error.message);

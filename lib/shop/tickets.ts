@@ -43,7 +43,7 @@ export function ticketText(ticket: Pick<Ticket, "from" | "subject" | "body">): s
   return `From: ${ticket.from}\nSubject: ${ticket.subject}\n\n${ticket.body}`;
 }
 
-/** One half of the labels. Tune on "tuning" only: "held-out" is for the final measurement. */
+/** One half of the labels. Both are for tuning now: only labels/queue.jsonl is still held out. */
 export function loadLabels(half: "tuning" | "held-out"): Label[] {
   return readJsonLines(shopFile(`labels/${half}.jsonl`), Label);
 }
