@@ -2,7 +2,11 @@
 // Give it a file to measure your own tickets: docs/labelled-tickets.md has the format.
 import { chart } from "#lib/eval/chart";
 import { firstMove } from "#lib/host/accuracy/first-move";
-import { queueTickets, readLabelledTickets, shopTickets } from "#lib/host/accuracy/labelled-tickets";
+import {
+  queueTickets,
+  readLabelledTickets,
+  shopTickets,
+} from "#lib/host/accuracy/labelled-tickets";
 import type { LabelledTicket } from "#lib/host/accuracy/labelled-tickets";
 import { baseline, figures, report } from "#lib/host/accuracy/report";
 import { type Score, score } from "#lib/host/accuracy/score";
