@@ -1,0 +1,47 @@
+// A real Keycloak on 127.0.0.1, with its database in memory.
+import { closing } from "#lib/patterns/closing";
+import { killTree, spawnTree } from "#lib/system/process-tree";
+import { findProgram } from "../find-program.ts";
+import { answering, freeAddress } from "../ports.ts";
+
+export interface Keycloak extends AsyncDisposable {
+  url: string;
+  /** Of the user `admin`. */
+  password: string;
+}
+
+export function findKeycloak(): string {
+  const howToGet =
+    "It needs Java 17 or later. Unpack Maven Central's org.keycloak:keycloak-quarkus-dist:26.7.3.";
+  return findProgram("kc.sh", "INTEROP_KEYCLOAK", howToGet);
+}
+
+export async function startKeycloak(): Promise<Keycloak> {
+  const url = await freeAddress();
+  const password = crypto.randomUUID();
+  // With a local cache it opens no port for a cluster.
+  const flags = ["--db=dev-mem", "--cache=local", "--http-host=127.0.0.1"];
+  const child = spawnTree(
+    findKeycloak(),
+    ["start-dev", ...flags, `--http-port=${new URL(url).port}`, "--log-level=error"],
+    {
+      stdio: ["ignore", "ignore", "inherit"],
+      // Not the whole environment, in which DEBUG would open a debugger's port.
+      env: {
+        PATH: process.env.PATH,
+        JAVA_HOME: process.env.JAVA_HOME,
+        JAVA_OPTS_APPEND: "-XX:TieredStopAtLevel=1",
+        KC_HTTP_MANAGEMENT_HOST: "127.0.0.1",
+        KC_BOOTSTRAP_ADMIN_USERNAME: "admin",
+        KC_BOOTSTRAP_ADMIN_PASSWORD: password,
+      },
+    },
+  );
+  try {
+    await answering(`${url}/realms/master`, child);
+    return closing({ url, password, close: () => killTree(child) });
+  } catch (error) {
+    killTree(child);
+    throw error;
+  }
+}

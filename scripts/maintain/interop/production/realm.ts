@@ -1,0 +1,98 @@
+// A Keycloak realm that is set up as chapter 9 says, with one user, and with token exchange.
+import { z } from "zod";
+import type { ExchangeSettings } from "#lib/patterns/exchange-token";
+import type { Keycloak } from "./keycloak.ts";
+
+const SCOPES = ["issues:read", "issues:write"];
+
+const Tokens = z.object({ access_token: z.string(), id_token: z.string().optional() });
+type Tokens = z.infer<typeof Tokens>;
+
+export interface Realm {
+  issuer: string;
+  /** Signs the user in to a host, which asks for these scopes. */
+  signIn(scope: string): Promise<Tokens>;
+  exchange: ExchangeSettings;
+}
+
+/** `resource` is the MCP endpoint as clients see it. */
+export async function createRealm(keycloak: Keycloak, resource: string): Promise<Realm> {
+  const realm = crypto.randomUUID();
+  const secret = crypto.randomUUID();
+  const create = (path: string, record: object): Promise<void> => post(keycloak, path, record);
+
+  await create("", { realm, enabled: true, accessTokenLifespan: 1_800 });
+  for (const name of SCOPES) {
+    // It writes to ID tokens too. That is the worst case, as only their mark then gives them away.
+    const mapper = audienceMapper({
+      "included.custom.audience": resource,
+      "id.token.claim": "true",
+    });
+    await create(`/${realm}/client-scopes`, {
+      name,
+      protocol: "openid-connect",
+      protocolMappers: [mapper],
+    });
+  }
+  await create(`/${realm}/users`, {
+    username: "maya",
+    firstName: "Maya",
+    lastName: "Example",
+    email: "maya@example.com",
+    enabled: true,
+    credentials: [{ type: "password", value: secret }],
+  });
+  await create(`/${realm}/clients`, {
+    clientId: "host",
+    publicClient: true,
+    // A password stands in for the login page. The tokens are the same.
+    directAccessGrantsEnabled: true,
+    defaultClientScopes: ["basic"],
+    optionalClientScopes: SCOPES,
+  });
+  await create(`/${realm}/clients`, { clientId: "tracker" });
+  await create(`/${realm}/clients`, {
+    // A client may exchange only a token whose audience names it, so its id is the endpoint's URL.
+    clientId: resource,
+    secret,
+    attributes: { "standard.token.exchange.enabled": "true" },
+    protocolMappers: [audienceMapper({ "included.client.audience": "tracker" })],
+  });
+
+  const issuer = `${keycloak.url}/realms/${realm}`;
+  const tokenUrl = `${issuer}/protocol/openid-connect/token`;
+  const login = { client_id: "host", username: "maya", password: secret, resource };
+  return {
+    issuer,
+    signIn: (scope) => requestTokens(tokenUrl, { ...login, scope }),
+    exchange: { tokenUrl, clientId: resource, clientSecret: secret, audience: "tracker" },
+  };
+}
+
+function audienceMapper(config: Record<string, string>): object {
+  return {
+    name: "audience",
+    protocol: "openid-connect",
+    protocolMapper: "oidc-audience-mapper",
+    config: { "access.token.claim": "true", ...config },
+  };
+}
+
+async function post({ url, password }: Keycloak, path: string, record: object): Promise<void> {
+  // An administrator's token lasts only a minute, so each request gets its own.
+  const tokenUrl = `${url}/realms/master/protocol/openid-connect/token`;
+  const admin = await requestTokens(tokenUrl, { client_id: "admin-cli", username: "admin", password });
+  const response = await fetch(`${url}/admin/realms${path}`, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${admin.access_token}`, "Content-Type": "application/json" },
+    body: JSON.stringify(record),
+  });
+  if (!response.ok) throw new Error(`Keycloak refused ${path}: ${await response.text()}`);
+}
+
+async function requestTokens(tokenUrl: string, login: Record<string, string>): Promise<Tokens> {
+  const body = new URLSearchParams({ grant_type: "password", ...login });
+  const response = await fetch(tokenUrl, { method: "POST", body });
+  if (!response.ok) throw new Error(`Keycloak gave no token: ${await response.text()}`);
+  return Tokens.parse(await response.json());
+}
