@@ -34,7 +34,7 @@ export async function withDeployment(use: (running: Deployment) => Promise<void>
   for (const find of [findKeycloak, findNginx, findValkey]) find();
   await using scratch = await scratchFolder();
   await using gitea = await startGitea();
-  await using keycloak = await startKeycloak();
+  await using keycloak = await startKeycloak(scratch.path);
   await using gate = await serveGate(gitea.url);
   using valkey = await startValkey(new URL(await freeAddress()).port, scratch.path);
   const built = await buildNewProject(join(scratch.path, "my-server"));

@@ -1,4 +1,5 @@
 // A real Keycloak on 127.0.0.1, with its database in memory.
+import { join } from "node:path";
 import { closing } from "#lib/patterns/closing";
 import { killTree, spawnTree } from "#lib/system/process-tree";
 import { findProgram } from "../find-program.ts";
@@ -16,7 +17,7 @@ export function findKeycloak(): string {
   return findProgram("kc.sh", "INTEROP_KEYCLOAK", howToGet);
 }
 
-export async function startKeycloak(): Promise<Keycloak> {
+export async function startKeycloak(folder: string): Promise<Keycloak> {
   const url = await freeAddress();
   const password = crypto.randomUUID();
   // With a local cache it opens no port for a cluster.
@@ -31,6 +32,8 @@ export async function startKeycloak(): Promise<Keycloak> {
         PATH: process.env.PATH,
         JAVA_HOME: process.env.JAVA_HOME,
         JAVA_OPTS_APPEND: "-XX:TieredStopAtLevel=1",
+        // By default it looks for the machine's own users on the system bus. No bus is here.
+        DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${join(folder, "no-bus")}`,
         KC_HTTP_MANAGEMENT_HOST: "127.0.0.1",
         KC_BOOTSTRAP_ADMIN_USERNAME: "admin",
         KC_BOOTSTRAP_ADMIN_PASSWORD: password,
