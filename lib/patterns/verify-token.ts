@@ -63,7 +63,7 @@ function refuse(error: unknown, issuer: string, audience: string): never {
   if (error instanceof errors.JWTExpired) throw invalid("The token has expired");
   if (error instanceof errors.JWTClaimValidationFailed) {
     // The signature has passed by now, so these values are the authorization server's.
-    const { iss, aud } = error.payload;
+    const { iss = "no issuer", aud = "no audience" } = error.payload;
     if (error.claim === "iss") throw invalid(`The token is from ${iss}, not from ${issuer}`);
     if (error.claim === "aud")
       throw invalid(`The token is for ${String(aud)}, not for ${audience}`);
