@@ -15,7 +15,7 @@ const graph = new StateGraph(MessagesAnnotation)
 
 async function call(name, args) {
   const thread = { configurable: { thread_id: crypto.randomUUID() } };
-  const tool_calls = [{ id: "1", name: `tracker__${name}`, args }];
+  const tool_calls = [{ id: "1", name: `tracker_${name}`, args }];
   let state = await graph.invoke({ messages: [new AIMessage({ content: "", tool_calls })] }, thread);
   while (state.__interrupt__) {
     const [pause] = state.__interrupt__;
@@ -30,7 +30,7 @@ async function call(name, args) {
 }
 
 await tryTools(
-  tools.map(({ name }) => name.replace("tracker__", "")),
+  tools.map(({ name }) => name.replace("tracker_", "")),
   call,
 );
 await adapter.close();

@@ -6,7 +6,12 @@ import {
 } from "@openai/agents";
 import { server, tryTools } from "./trial.mjs";
 
-const options = { ...server, name: "tracker", clientSessionTimeoutSeconds: 60 };
+const options = {
+  ...server,
+  clientSessionTimeoutSeconds: 60,
+  // By default the model hears only that there was an error, and that it should try again.
+  errorFunction: ({ error }) => error.message,
+};
 const tracker = server.url ? new MCPServerStreamableHttp(options) : new MCPServerStdio(options);
 await tracker.connect();
 
