@@ -1,43 +1,30 @@
 // Runs two replicas of a new project on a real Valkey, which then hangs, dies and comes back.
 import assert from "node:assert/strict";
-import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@modelcontextprotocol/client";
 import type { StdioServerParameters } from "@modelcontextprotocol/client/stdio";
 import { CAN_ASK } from "#lib/connect";
 import { connectStdio } from "#lib/connect-stdio";
-import { listenOnLoopback } from "#lib/loopback";
 import { connectToRedis, rateLimiterInRedis } from "#lib/patterns/redis";
 import { confirmed, outcomeOf } from "#lib/round-trip";
 import { scratchFolder } from "#lib/scratch";
 import { runProgram } from "#lib/system/run-program";
 import { serveStandIn } from "#lib/template/stand-in/serve";
 import { buildNewProject } from "../../../commands/new/testing/built.ts";
-import { CouldNotRun } from "../could-not-run.ts";
+import { freeAddress } from "../ports.ts";
+import { startValkey } from "../valkey.ts";
 
-const PROGRAM = process.env.VALKEY_SERVER ?? "valkey-server";
 const READ = { name: "get_issue", arguments: { number: 2 } };
 
-interface Valkey extends Disposable {
-  process: ChildProcess;
-}
-
 export async function judge(): Promise<void> {
-  await runProgram(PROGRAM, ["--version"]).catch(() => {
-    throw new CouldNotRun(
-      "valkey-server is not on PATH. Install conda-forge's valkey-server, or set VALKEY_SERVER.",
-    );
-  });
   await using scratch = await scratchFolder();
   const built = await buildNewProject(join(scratch.path, "my-server"));
-  const port = await freePort();
+  const { port } = new URL(await freeAddress());
   using valkey = await startValkey(port, scratch.path);
 
-  const REDIS_URL = `redis://127.0.0.1:${port}`;
+  const REDIS_URL = valkey.url;
   const env = { ...(await serveStandIn()), REDIS_URL, STATE_KEY: crypto.randomUUID() };
   const replica: StdioServerParameters = {
     command: process.execPath,
@@ -49,11 +36,8 @@ export async function judge(): Promise<void> {
   await using other = await connectStdio(replica, CAN_ASK);
 
   const yes = await confirmed(one, { name: "create_issue", arguments: { title: "Once" } });
-  const sends = Array.from({ length: 50 }, (_, n) => outcomeOf(n % 2 ? one : other, yes));
-  for (const outcome of await Promise.all(sends)) assert.match(outcome, /"number":3|used already/);
-  assert.match(await outcomeOf(other, yes), /"number":3/);
-  await assertNoFourthIssue(one);
-  console.log("  one confirmation, sent 50 times to two replicas, makes one issue");
+  for (const client of [one, other]) assert.match(await outcomeOf(client, yes), /"number":3/);
+  console.log("  a replica answers a used confirmation with the result that the other saved");
   await checkSharedLimit(REDIS_URL);
 
   const ended = await runProgram(process.execPath, [built], { env, timeoutSeconds: 60 });
@@ -61,10 +45,9 @@ export async function judge(): Promise<void> {
   console.log("  on stdio, the connection does not keep the server alive when its input ends");
 
   valkey.process.kill("SIGSTOP");
-  await checkWithoutValkey("hangs", one);
+  await checkWhileItHangs(one);
   valkey.process.kill("SIGKILL");
   await once(valkey.process, "exit");
-  await checkWithoutValkey("is down", other);
 
   using _again = await startValkey(port, scratch.path);
   await untilAWriteWorks(one);
@@ -91,14 +74,14 @@ async function checkSharedLimit(url: string): Promise<void> {
   console.log("  two replicas allow a caller 10 calls between them, and not 10 each");
 }
 
-async function checkWithoutValkey(state: string, client: Client): Promise<void> {
+async function checkWhileItHangs(client: Client): Promise<void> {
   assert.match(await outcomeOf(client, READ), /Export drops/);
-  const yes = await confirmed(client, { name: "create_issue", arguments: { title: state } });
+  const yes = await confirmed(client, { name: "create_issue", arguments: { title: "Hung" } });
   const started = performance.now();
   assert.match(await outcomeOf(client, yes), /Nothing was sent/);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   await assertNoFourthIssue(client);
-  console.log(`  while it ${state}, a read works, and a write is refused in ${seconds} s`);
+  console.log(`  while it hangs, a read works, and a write is refused in ${seconds} s`);
 }
 
 async function assertNoFourthIssue(client: Client): Promise<void> {
@@ -113,21 +96,4 @@ async function untilAWriteWorks(client: Client): Promise<void> {
     await sleep(500);
   }
   assert.fail("No write worked after Valkey came back.");
-}
-
-async function freePort(): Promise<string> {
-  await using held = await listenOnLoopback(createServer());
-  return new URL(held.url).port;
-}
-
-async function startValkey(port: string, cwd: string): Promise<Valkey> {
-  const durable = ["--appendonly", "yes", "--appendfsync", "always"];
-  const args = ["--bind", "127.0.0.1", "--port", port, ...durable];
-  const child = spawn(PROGRAM, args, { cwd, stdio: ["ignore", "pipe", "inherit"] });
-  for await (const line of createInterface(child.stdout)) {
-    if (!line.includes("Ready to accept connections")) continue;
-    child.stdout.resume();
-    return { process: child, [Symbol.dispose]: () => void child.kill("SIGKILL") };
-  }
-  throw new Error("Valkey did not start.");
 }

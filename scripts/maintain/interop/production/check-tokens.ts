@@ -20,8 +20,8 @@ export async function checkRefusedTokens({ url, realm }: Deployment): Promise<vo
   console.log("  an ID token is refused, though its audience names the server");
 
   const { access_token: unscoped } = await realm.signIn("openid");
-  assert.match(await challengeTo(url, unscoped), /aud is missing/);
-  console.log("  Keycloak ignores `resource`: with no scope, a token has no audience");
+  assert.match(await challengeTo(url, unscoped), /The token is for no audience/);
+  console.log("  Keycloak ignores `resource`: with no scope, a token has no audience, and is refused");
 }
 
 export async function checkReadOnlyToken(running: Deployment, mayWrite: string): Promise<void> {

@@ -30,8 +30,7 @@ export async function startNginx(
   const config = join(folder, "nginx.conf");
   writeFileSync(config, around(moved, folder));
 
-  const log = join(folder, "nginx.log");
-  const child = spawnTree(findNginx(), ["-c", config, "-e", log], {
+  const child = spawnTree(findNginx(), ["-c", config, "-e", join(folder, "nginx.log")], {
     stdio: ["ignore", "ignore", "inherit"],
   });
   try {
@@ -47,7 +46,10 @@ export async function startNginx(
 function around(site: string, folder: string): string {
   const path = (name: string): string => JSON.stringify(join(folder, name));
   const kinds = ["client_body", "proxy", "fastcgi", "scgi", "uwsgi"];
-  return `daemon off;
+  // Started by root, it looks for a group named nobody, which Debian does not have.
+  const user = process.getuid?.() === 0 ? "user root;" : "";
+  return `${user}
+daemon off;
 master_process off;
 pid ${path("nginx.pid")};
 events {}
