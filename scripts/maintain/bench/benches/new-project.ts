@@ -16,8 +16,8 @@ const HERE = inWorkbook("scripts", "maintain", "bench");
 const REVISION = "2026-07-28";
 /** As many as the new project lets one caller have at the API. */
 const CONNECTIONS = 16;
-const CALLS = 600;
-const ROUNDS = 9;
+const CALLS = 400;
+const ROUNDS = 7;
 
 const HEADERS = {
   Accept: "application/json, text/event-stream",
