@@ -37,7 +37,9 @@ export async function bench(): Promise<Figure[]> {
   await using api = await listenOnLoopback(
     createServer({ keepAliveTimeout: 600_000 }, ({ url = "" }, response) => {
       const number = Number(url.split("/").at(-1));
-      response.end(JSON.stringify({ number, title: titleOf(number), state: "open", body: "Seen." }));
+      response.end(
+        JSON.stringify({ number, title: titleOf(number), state: "open", body: "Seen." }),
+      );
     }),
   );
   const env = { API_URL: api.url, API_KEY: "key", CALLS_PER_MINUTE: "100000000" };
@@ -54,7 +56,11 @@ export async function bench(): Promise<Figure[]> {
   const started = performance.eventLoopUtilization();
   const [ours = [], onBare, onPython] = await timeRounds(
     ROUNDS,
-    [project, bare, python].map(({ url }) => () => load(url, CALLS)),
+    [project, bare, python].map(
+      ({ url }) =>
+        () =>
+          load(url, CALLS),
+    ),
   );
   const { utilization } = performance.eventLoopUtilization(started);
   return [
@@ -69,7 +75,14 @@ export async function bench(): Promise<Figure[]> {
 async function buildBare(folder: string): Promise<string> {
   const outfile = join(folder, "bare.mjs");
   const entryPoints = [join(HERE, "bare-project.ts")];
-  await build({ entryPoints, outfile, bundle: true, platform: "node", format: "esm", target: "node20.19" });
+  await build({
+    entryPoints,
+    outfile,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    target: "node20.19",
+  });
   return outfile;
 }
 
@@ -87,11 +100,16 @@ async function load(url: string, count: number): Promise<void> {
       const params = { name: "get_issue", arguments: { number }, _meta: META };
       const body = JSON.stringify({ jsonrpc: "2.0", id: number, method: "tools/call", params });
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        request(url, { method: "POST", headers: HEADERS, agent }, resolve).on("error", reject).end(body);
+        request(url, { method: "POST", headers: HEADERS, agent }, resolve)
+          .on("error", reject)
+          .end(body);
       });
       const answer = await text(response);
-      if (!answer.includes(`"title":"${titleOf(number)}"`)) throw new Error(`A wrong answer: ${answer}`);
+      if (!answer.includes(`"title":"${titleOf(number)}"`))
+        throw new Error(`A wrong answer: ${answer}`);
     }
   }
-  await Promise.all(Array.from({ length: CONNECTIONS }, keepCalling)).finally(() => agent.destroy());
+  await Promise.all(Array.from({ length: CONNECTIONS }, keepCalling)).finally(() =>
+    agent.destroy(),
+  );
 }

@@ -16,7 +16,10 @@ const graph = new StateGraph(MessagesAnnotation)
 async function call(name, args) {
   const thread = { configurable: { thread_id: crypto.randomUUID() } };
   const tool_calls = [{ id: "1", name: `tracker_${name}`, args }];
-  let state = await graph.invoke({ messages: [new AIMessage({ content: "", tool_calls })] }, thread);
+  let state = await graph.invoke(
+    { messages: [new AIMessage({ content: "", tool_calls })] },
+    thread,
+  );
   while (state.__interrupt__) {
     const [pause] = state.__interrupt__;
     const answers = {};

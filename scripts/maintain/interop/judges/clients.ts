@@ -32,9 +32,27 @@ const CLIENTS: Contender[] = [
   { label: "SDK v1", program: ["sdk-v1.mjs"], name: "@modelcontextprotocol/sdk" },
   { label: "SDK v2, by default", program: ["sdk-v2.mjs"], name: V2 },
   { label: "SDK v2, with `auto`", program: ["sdk-v2.mjs", "--auto"], name: V2 },
-  { label: "Vercel AI SDK", program: ["vercel.mjs"], name: "@ai-sdk/mcp", version: "2.0.108", needsNode24: true },
-  { label: "OpenAI Agents SDK", program: ["openai.mjs"], name: "@openai/agents", version: "0.20.0", needsNode24: true, refusal: /capabilit/ },
-  { label: "LangChain", program: ["langchain.mjs"], name: "@langchain/mcp-adapters", version: "2.0.3" },
+  {
+    label: "Vercel AI SDK",
+    program: ["vercel.mjs"],
+    name: "@ai-sdk/mcp",
+    version: "2.0.108",
+    needsNode24: true,
+  },
+  {
+    label: "OpenAI Agents SDK",
+    program: ["openai.mjs"],
+    name: "@openai/agents",
+    version: "0.20.0",
+    needsNode24: true,
+    refusal: /capabilit/,
+  },
+  {
+    label: "LangChain",
+    program: ["langchain.mjs"],
+    name: "@langchain/mcp-adapters",
+    version: "2.0.3",
+  },
 ];
 
 /** A program's whole environment, so that it has no key with which to report to anyone. */
@@ -123,5 +141,10 @@ async function tryOver(
 
 function tableOnThePage(): string[][] {
   const lines = readText(inWorkbook("docs", "clients.md")).match(/^\|.*\|$/gm) ?? [];
-  return lines.slice(2).map((line) => line.slice(1, -1).split("|").map((cell) => cell.trim()));
+  return lines.slice(2).map((line) =>
+    line
+      .slice(1, -1)
+      .split("|")
+      .map((cell) => cell.trim()),
+  );
 }

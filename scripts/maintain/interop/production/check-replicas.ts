@@ -20,7 +20,9 @@ export async function checkOneYes(running: Deployment, token: string): Promise<v
   const shares = running.replicas.map(({ url }) => answeredBy.filter((by) => by === url).length);
   assert(Math.min(...shares) > 0, "One replica got them all.");
   assert.equal(await countAtGitea(running, "Fifty times"), 1);
-  console.log(`  one confirmation, sent ${shares.join(" + ")} times to two replicas, makes one issue`);
+  console.log(
+    `  one confirmation, sent ${shares.join(" + ")} times to two replicas, makes one issue`,
+  );
 }
 
 /**

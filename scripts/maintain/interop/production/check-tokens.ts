@@ -21,7 +21,9 @@ export async function checkRefusedTokens({ url, realm }: Deployment): Promise<vo
 
   const { access_token: unscoped } = await realm.signIn("openid");
   assert.match(await challengeTo(url, unscoped), /The token is for no audience/);
-  console.log("  Keycloak ignores `resource`: with no scope, a token has no audience, and is refused");
+  console.log(
+    "  Keycloak ignores `resource`: with no scope, a token has no audience, and is refused",
+  );
 }
 
 export async function checkReadOnlyToken(running: Deployment, mayWrite: string): Promise<void> {

@@ -81,7 +81,11 @@ function audienceMapper(config: Record<string, string>): object {
 async function post({ url, password }: Keycloak, path: string, record: object): Promise<void> {
   // An administrator's token lasts only a minute, so each request gets its own.
   const tokenUrl = `${url}/realms/master/protocol/openid-connect/token`;
-  const admin = await requestTokens(tokenUrl, { client_id: "admin-cli", username: "admin", password });
+  const admin = await requestTokens(tokenUrl, {
+    client_id: "admin-cli",
+    username: "admin",
+    password,
+  });
   const response = await fetch(`${url}/admin/realms${path}`, {
     method: "POST",
     headers: { Authorization: `Bearer ${admin.access_token}`, "Content-Type": "application/json" },
