@@ -49,8 +49,9 @@ test.each([
     "arguments: amount must match",
   ],
   [labelled("quote_refund", { order_id: "O-1873", amount: "0" }), "arguments: amount: Give euros"],
+  [labelled("track_parcel", { tracking_number: "12" }), "arguments: tracking_number must match"],
   [labelled("get_order_status", { order_id: "O-18" }), "arguments: order_id must match"],
-  [labelled("find_orders", { customer_email: "ada" }), "arguments: customer_email must match"],
+  [labelled("find_orders", { customer_email: "ada" }), "arguments: customer_email: Invalid email"],
   [
     labelled("find_orders", { customer_email: "ada@example.com", status: "Shipped" }),
     "arguments: status must be equal to one of",

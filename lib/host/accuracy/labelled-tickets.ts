@@ -1,11 +1,13 @@
 // The shop's labelled tickets, and a reader's own for the same tools.
 import { fileURLToPath } from "node:url";
+import { z } from "zod";
 import { type Arguments, faultIn } from "../../eval/arguments.ts";
 import { type LabelledTicket, readLabelledTickets as read } from "../../eval/labelled-tickets.ts";
 import type { ListedTool } from "../../patterns/toolbox.ts";
 import { Amount } from "../../server/inputs.ts";
 import { shopFile } from "../../shop/authored.ts";
 import { loadLabels, loadTickets } from "../../shop/tickets.ts";
+import { describeIssues } from "../../system/json-file.ts";
 import { asRead } from "./score.ts";
 
 export type { LabelledTicket };
@@ -28,8 +30,10 @@ export function readLabelledTickets(file: string, tools: ListedTool[]): Labelled
   return read(file, tools, faultForShop);
 }
 
-/** The shop is kinder than its schemas about an id's spelling, and stricter about a zero amount. */
+/** What the shop checks, but its tools' JSON Schemas do not say. */
+const Unlisted = z.object({ amount: Amount.optional(), customer_email: z.email().optional() });
+
 function faultForShop(args: Arguments, tool: ListedTool | undefined): string | undefined {
-  const amount = Amount.optional().safeParse(args.amount).error?.issues[0];
-  return faultIn(asRead(args), tool) ?? (amount && `amount: ${amount.message}`);
+  const { error } = Unlisted.safeParse(args);
+  return faultIn(asRead(args), tool) ?? (error && describeIssues(error));
 }
