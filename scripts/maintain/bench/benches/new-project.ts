@@ -17,7 +17,7 @@ const REVISION = "2026-07-28";
 /** As many as the new project lets one caller have at the API. */
 const CONNECTIONS = 16;
 const CALLS = 400;
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const HEADERS = {
   Accept: "application/json, text/event-stream",
@@ -52,7 +52,7 @@ export async function bench(): Promise<Figure[]> {
   using python = await start(await installPythonSdk(), join(HERE, "python", "get_issue_server.py"));
 
   // V8 needs more than one round to compile what is hot.
-  for (const { url } of [project, bare]) await load(url, 3 * CALLS);
+  for (const { url } of [project, bare]) await load(url, 5 * CALLS);
   const started = performance.eventLoopUtilization();
   const [ours = [], onBare, onPython] = await timeRounds(
     ROUNDS,
