@@ -13,13 +13,10 @@ type Token = ReturnType<MarkdownRenderer["parse"]>[number];
 /** Code up to this length stays on one line, so that a table never splits a flag or a name. */
 const SHORT_CODE = 24;
 
-/** It follows the home page's first paragraph. */
-const START_BUTTON = '<a class="start" href="/chapters/01-end-to-end/">Start with chapter 1</a>\n';
-
 const pageOf = (env: MarkdownEnv): string => env.relativePath.replace(/index\.md$/, "README.md");
 
 export function repositoryMarkdown(md: MarkdownRenderer): void {
-  md.core.ruler.push("repository", ({ tokens, env, inlineMode, Token }) => {
+  md.core.ruler.push("repository", ({ tokens, env, inlineMode }) => {
     // VitePress also parses a title alone, as part of no page.
     if (inlineMode) return;
     for (const [at, token] of tokens.entries()) {
@@ -27,10 +24,6 @@ export function repositoryMarkdown(md: MarkdownRenderer): void {
     }
     markCaptions(tokens);
     labelCells(tokens);
-    if (pageOf(env) === "README.md") {
-      const start = Object.assign(new Token("html_block", "", 0), { content: START_BUTTON });
-      tokens.splice(tokens.findIndex(({ type }) => type === "paragraph_close") + 1, 0, start);
-    }
   });
 
   const { rules } = md.renderer;

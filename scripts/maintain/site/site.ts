@@ -10,6 +10,8 @@ import { SITE } from "./folders.ts";
 export function serveSite(port: number): Promise<Loopback> {
   const app = new Hono()
     .use(async (c, next) => {
+      // A page that the browser kept would ask for the scripts of an earlier build.
+      c.header("Cache-Control", "no-cache");
       const { path } = c.req;
       const lacksSlash = /^(\/[\w-]+)+$/.test(path) && existsSync(join(SITE, path, "index.html"));
       return lacksSlash ? c.redirect(`${path}/`) : next();
