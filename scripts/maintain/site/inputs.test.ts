@@ -67,6 +67,10 @@ test("a search for any known error puts its explanation first", () => {
   expect(search("Request timed out").matches[0].title).toBe("Request timed out");
 });
 
+test.each(["ENOENT", "invalid_target", "Not Acceptable"])("%s is explained first", (part) => {
+  expect(search(part).matches[0].title).toContain(part);
+});
+
 test("a search needs all the words, but notices a known error among others", () => {
   expect(search("refund xyzzy")).toEqual({ matches: [], knownErrors: [] });
   expect(search("***")).toEqual({ matches: [], knownErrors: [] });
