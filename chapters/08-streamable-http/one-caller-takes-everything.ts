@@ -5,6 +5,7 @@ import type { Client } from "@modelcontextprotocol/client";
 import { createMcpHandler, type McpHttpHandler, McpServer } from "@modelcontextprotocol/server";
 import { connect } from "#lib/connect";
 import { transportTo } from "#lib/in-process";
+import type { CallerOf } from "#lib/patterns/callers";
 import { limitSubscriptions } from "#lib/patterns/limit-subscriptions";
 import { messageOf } from "#lib/patterns/text";
 import { startShopApi } from "#lib/shop/api";
@@ -16,7 +17,11 @@ function buildServer(): McpServer {
 }
 
 /** In chapter 9, a verified token says who is calling. Here the example does. */
-function connectAs(clientId: string, handler: McpHttpHandler): Promise<Client & AsyncDisposable> {
+function connectAs(
+  clientId: "shop-host",
+  extra: { sub: string },
+  handler: McpHttpHandler,
+): Promise<Client & AsyncDisposable> {
   const authInfo = { clientId, token: "", scopes: [] };
   const fetch = async (request: Request): Promise<Response> =>
     handler.fetch(request, { authInfo, parsedBody: await request.json() });
@@ -44,7 +49,8 @@ console.log("Subscriptions, on the SDK's handler");
 await takeSubscriptions(createMcpHandler(buildServer));
 
 console.log("Subscriptions, with limits");
-const callerOf = (authInfo?: { clientId: string }): string => authInfo?.clientId ?? "anyone";
+// The token's subject names the user. Its clientId names their host, which many users share.
+const callerOf: CallerOf = (authInfo) => String(authInfo?.extra?.sub);
 await takeSubscriptions(limitSubscriptions(createMcpHandler(buildServer), callerOf));
 
 async function takeSlots(slotsPerCaller: number): Promise<void> {

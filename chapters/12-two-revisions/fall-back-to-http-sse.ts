@@ -22,6 +22,7 @@ async function connectToEither(url: URL): Promise<Client & AsyncDisposable> {
     return await connect(new StreamableHTTPClientTransport(url));
   } catch (error) {
     // A 401 or a 500 is no sign of an old server, and a fallback would hide it.
+    // The specification also rules one out when the body is a 2026 error, which is not checked here.
     if (!(error instanceof SdkHttpError && [400, 404, 405].includes(error.status))) throw error;
     console.log(`  Streamable HTTP: refused with ${error.status}`);
     return connect(new SSEClientTransport(url), { versionNegotiation: { mode: "legacy" } });

@@ -15,7 +15,7 @@ function buildServer(): McpServer {
   }));
   return server;
 }
-const serveMcp = toNodeHandler(createMcpHandler(buildServer));
+const serveMcp = toNodeHandler(createMcpHandler(buildServer, { onerror: console.error }));
 
 // Like most apps, this one parses JSON for all of its routes.
 const app = express().use(express.json());

@@ -59,3 +59,9 @@ test("a claim is forgotten when its time is up, and not before", async () => {
   now++;
   expect(await claims.claim("a")).toBeNull();
 });
+
+test("a repeat gets the same result from a schema that changes types", async () => {
+  const claims = claimsInMemory();
+  const send = () => actOnce(claims, "a", z.string().transform(Number), async () => "3");
+  expect([await send(), await send()]).toEqual([3, 3]);
+});

@@ -30,15 +30,17 @@ export async function actOnce<Result>(
   if (saved !== null) return schema.parse(JSON.parse(saved));
 
   // The claim is never given back. After a lost answer, a second try could be a second write.
+  let answer: unknown;
   let result: Result;
   try {
-    result = schema.parse(await write());
+    answer = await write();
+    result = schema.parse(answer);
   } catch (error) {
     if (error instanceof ToolError) throw error;
     fail(error, UNKNOWN);
   }
   // The write was made, so its caller hears that even if the result cannot be saved.
-  await claims.save(id, JSON.stringify(result ?? null)).catch(console.error);
+  await claims.save(id, JSON.stringify(answer ?? null)).catch(console.error);
   return result;
 }
 

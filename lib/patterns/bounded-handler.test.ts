@@ -1,3 +1,4 @@
+import { rawRequest } from "../raw-request.ts";
 import { EventEmitter, once } from "node:events";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { McpServer } from "@modelcontextprotocol/server";
@@ -30,4 +31,11 @@ test.each(["auto", "legacy"])("a cancelled call of a %s client frees its place",
   await expect(client.callTool({ name: "wait" })).rejects.toThrow("1 requests open");
   user.abort();
   await vi.waitFor(() => client.listTools(), 30_000);
+});
+
+test("the limits hold on a route that has not parsed the body", async () => {
+  const build = () => new McpServer({ name: "test", version: "1" });
+  const bare = createBoundedHandler(build, () => "ana", { requests: { size: 1_000 } });
+  const send = (pad) => bare.fetch(rawRequest("http://127.0.0.1/mcp", "server/discover", { pad }));
+  expect([(await send("")).status, (await send("x".repeat(1_000))).status]).toEqual([200, 413]);
 });

@@ -3,8 +3,10 @@ import {
   createMcpHandler,
   type McpHttpHandler,
   type McpServerFactory,
+  readRequestBody,
 } from "@modelcontextprotocol/server";
 import type { CallerOf } from "./callers.ts";
+import { tryParseJson } from "./json.ts";
 import { limitRequests, type RequestLimits } from "./limit-requests.ts";
 import { limitSubscriptions, type SubscriptionLimits } from "./limit-subscriptions.ts";
 import { logError } from "./log-error.ts";
@@ -25,5 +27,20 @@ export function createBoundedHandler(
   let handler = createMcpHandler(factory, { onerror: logError });
   handler = withSessions(handler, factory, callerOf, limits.sessions);
   handler = limitRequests(handler, callerOf, limits.requests);
-  return limitSubscriptions(handler, callerOf, limits.subscriptions);
+  handler = limitSubscriptions(handler, callerOf, limits.subscriptions);
+  return {
+    ...handler,
+    async fetch(request, options = {}) {
+      // The limits read the parsed body. `mountHandler` passes it, and another route may not.
+      const parsedBody = options.parsedBody ?? (await bodyOf(request));
+      return handler.fetch(request, { ...options, parsedBody });
+    },
+  };
+}
+
+/** Undefined for a body that is too large or is not JSON, which the SDK then refuses. */
+async function bodyOf(request: Request): Promise<unknown> {
+  if (request.method !== "POST" || request.bodyUsed) return undefined;
+  const body = await readRequestBody(request.clone());
+  return body.tooLarge ? undefined : tryParseJson(body.text);
 }

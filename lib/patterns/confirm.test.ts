@@ -61,3 +61,10 @@ test("a yes is good for no other arguments, tool or caller, and not without its 
   expect(await outcomeOf(client, { ...yes, requestState: undefined })).toMatch("without its");
   expect(await outcomeOf(other, yes)).toMatch("Invalid or expired requestState");
 });
+
+test("arguments that JSON would lose are not asked about", async () => {
+  const action = { name: "erase", arguments: { ids: new Set(["a"]) } };
+  await expect(askToConfirm(action, { message: "", label: "" })).rejects.toThrow(
+    "ids must be plain",
+  );
+});

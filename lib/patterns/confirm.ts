@@ -15,6 +15,7 @@ import { ToolError } from "./mask-errors.ts";
 export interface Action {
   /** A noun that no other tool of the server uses, such as "payment". */
   name: string;
+  /** Plain JSON values, which must come out the same in both rounds. */
   arguments: object;
 }
 
@@ -43,6 +44,7 @@ export async function askToConfirm(
   state: RequestStateCodec,
   ctx: ServerContext,
 ): Promise<InputRequiredResult> {
+  JSON.stringify(action.arguments, refuseCollections);
   const requestedSchema = z.object({ confirm: z.boolean().describe(label) });
   return inputRequired({
     inputRequests: { [action.name]: inputRequired.elicit({ message, requestedSchema }) },
@@ -65,4 +67,10 @@ export function confirmationOf(action: Action, ctx: ServerContext): Confirmation
   // A form can be accepted with its box left empty, and that is a no.
   const agreed = acceptedContent(inputResponses, action.name, Yes);
   return agreed ? { kind: "yes", id: asked.id } : { kind: "no" };
+}
+
+/** As JSON every Set or Map is {}, so a yes to one would pass for any other. */
+function refuseCollections(key: string, value: unknown): unknown {
+  if (value instanceof Set || value instanceof Map) throw new Error(`${key} must be plain JSON.`);
+  return value;
 }

@@ -17,7 +17,7 @@ export function nativeCalls(instructions?: string): Dialect {
   };
 }
 
-/** An input schema is JSON Schema already. Only `$schema` goes, as some endpoints refuse it. */
+/** An input schema is JSON Schema already. Only `$schema` is removed, as some endpoints refuse it. */
 function asFunction({ name, description, inputSchema }: ListedTool): object {
   const { $schema: _unused, ...parameters } = inputSchema;
   return { type: "function", function: { name, description, parameters } };
