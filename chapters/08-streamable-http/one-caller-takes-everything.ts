@@ -17,12 +17,8 @@ function buildServer(): McpServer {
 }
 
 /** In chapter 9, a verified token says who is calling. Here the example does. */
-function connectAs(
-  clientId: "shop-host",
-  extra: { sub: string },
-  handler: McpHttpHandler,
-): Promise<Client & AsyncDisposable> {
-  const authInfo = { clientId, token: "", scopes: [] };
+function connectAs(sub: string, handler: McpHttpHandler): Promise<Client & AsyncDisposable> {
+  const authInfo = { clientId: "shop-host", extra: { sub }, token: "", scopes: [] };
   const fetch = async (request: Request): Promise<Response> =>
     handler.fetch(request, { authInfo, parsedBody: await request.json() });
   return connect(transportTo({ fetch }));

@@ -32,7 +32,7 @@ export function createBoundedHandler(
     ...handler,
     async fetch(request, options = {}) {
       // The limits read the parsed body. `mountHandler` passes it, and another route may not.
-      const parsedBody = options.parsedBody ?? (await bodyOf(request));
+      const { parsedBody = await bodyOf(request) } = options;
       return handler.fetch(request, { ...options, parsedBody });
     },
   };
