@@ -60,8 +60,9 @@ test("a claim is forgotten when its time is up, and not before", async () => {
   expect(await claims.claim("a")).toBeNull();
 });
 
-test("a repeat gets the same result from a schema that changes types", async () => {
+test("a repeat whose result cannot be read again is told that it was used", async () => {
   const claims = claimsInMemory();
   const send = () => actOnce(claims, "a", z.string().transform(Number), async () => "3");
-  expect([await send(), await send()]).toEqual([3, 3]);
+  expect(await send()).toBe(3);
+  await expect(send()).rejects.toThrow("used already");
 });

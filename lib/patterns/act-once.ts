@@ -26,21 +26,23 @@ export async function actOnce<Result>(
   write: () => Promise<unknown>,
 ): Promise<Result> {
   const saved = await claims.claim(id).catch((error: unknown) => fail(error, NOT_CLAIMED));
-  if (saved === "") throw new ToolError(USED);
-  if (saved !== null) return schema.parse(JSON.parse(saved));
+  if (saved !== null) {
+    // Only the parsed result is saved, so a schema that changes a type cannot read it again.
+    const earlier = saved === "" ? undefined : schema.safeParse(JSON.parse(saved));
+    if (!earlier?.success) throw new ToolError(USED);
+    return earlier.data;
+  }
 
   // The claim is never given back. After a lost answer, a second try could be a second write.
-  let answer: unknown;
   let result: Result;
   try {
-    answer = await write();
-    result = schema.parse(answer);
+    result = schema.parse(await write());
   } catch (error) {
     if (error instanceof ToolError) throw error;
     fail(error, UNKNOWN);
   }
   // The write was made, so its caller hears that even if the result cannot be saved.
-  await claims.save(id, JSON.stringify(answer ?? null)).catch(console.error);
+  await claims.save(id, JSON.stringify(result ?? null)).catch(console.error);
   return result;
 }
 

@@ -8,7 +8,7 @@ const examples = readChapters().flatMap((chapter) => chapter.examples);
 const namesFor = (file) => affectedBy([file], examples).map(({ name }) => name);
 
 test.each([
-  ["is imported through other files", "lib/patterns/confirm.ts", "accept-decline-or-cancel"],
+  ["is imported through other files", "lib/patterns/confirm.ts", "misused-state-refused"],
   ["is launched", "chapters/01-end-to-end/order-status-server.ts", "call-order-status"],
   ["is launched by lib", "lib/wire/relay.ts", "trace-first-call"],
   ["is read", "data/shop/catalogue.json", "start-the-shop-api"],
