@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { expect, test } from "vitest";
 import { startShopApi } from "../shop/api.ts";
 import { ApiUnanswered, connectToApi, pathSegment } from "./call-api.ts";
+import { ToolError } from "./mask-errors.ts";
 
 const path = "/stock/K-101";
 const NO_TIMEOUT = 600_000;
@@ -112,7 +113,7 @@ test("a request that waits too long for a slot is busy, and is never sent", asyn
 
 test("a path segment names nothing but itself", () => {
   expect(pathSegment("../a?b#c")).toBe("..%2Fa%3Fb%23c");
-  for (const value of ["", ".", ".."]) expect(() => pathSegment(value)).toThrow("part of a path");
+  for (const value of ["", ".", ".."]) expect(() => pathSegment(value)).toThrow(ToolError);
 });
 
 test("one caller holds at most half of the slots, and their backlog delays no one", async () => {

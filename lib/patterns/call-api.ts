@@ -1,5 +1,6 @@
 // Calls an HTTP API within bounds: in one of a few slots, with a timeout, and cancellable.
 import pLimit, { type LimitFunction } from "p-limit";
+import { ToolError } from "./mask-errors.ts";
 
 export interface ApiSettings {
   /** The base address. A request's path is added to it. */
@@ -93,7 +94,7 @@ export function connectToApi<Answer>(
 
 /** One part of a path. Encoding is not enough: "", "." and ".." survive it, and name other paths. */
 export function pathSegment(value: string): string {
-  if (/^\.{0,2}$/.test(value)) throw new Error(`"${value}" cannot be part of a path.`);
+  if (/^\.{0,2}$/.test(value)) throw new ToolError(`"${value}" cannot be part of a path.`);
   return encodeURIComponent(value);
 }
 

@@ -1,7 +1,6 @@
 // Reads a tool's result as text.
-import { isDeepStrictEqual } from "node:util";
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
-import { tryParseJson } from "./json.ts";
+import { sortedJson, tryParseJson } from "./json.ts";
 
 /** The text blocks of a tool's result, joined. For a tool that you know to send nothing else. */
 export function textOf(result: Pick<CallToolResult, "content">): string {
@@ -15,7 +14,7 @@ export function resultAsText(
   const parts = result.content.map(blockAsText);
   const data = result.structuredContent;
   // Most servers repeat their structured content in a text block, but none has to.
-  const isRepeated = parts.some((part) => isDeepStrictEqual(tryParseJson(part), data));
+  const isRepeated = parts.some((part) => sortedJson(tryParseJson(part)) === sortedJson(data));
   if (data !== undefined && !isRepeated) parts.push(JSON.stringify(data));
   return parts.join("\n") || "[The result is empty.]";
 }

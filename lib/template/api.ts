@@ -29,7 +29,11 @@ async function read(response: Response): Promise<unknown> {
   const text = await response.text();
   if (response.ok) return JSON.parse(text || "null");
   if (status >= 500) throw new Error(`The API answered ${status}.`);
-  if (status === 404) throw new ToolError("The API has no such record. Check the arguments.");
+  if (status === 404) {
+    // If every call ends here, API_URL is wrong.
+    console.error(`The API answered 404 for ${new URL(response.url).pathname}.`);
+    throw new ToolError("The API has no such record. Check the arguments.");
+  }
   if (status === 429) throw new ToolError("The API has had too many calls. Try again later.");
   if (status === 401 || status === 403) {
     console.error(`The API answered ${status}. Check API_KEY, and what it may do.`);

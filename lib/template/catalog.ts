@@ -1,5 +1,7 @@
 // All that the server offers. A new tool needs its file, and one line here.
+import type { McpServer } from "@modelcontextprotocol/server";
 import { registerLabels } from "./resources/labels.ts";
+import type { Tooling } from "./services.ts";
 import { registerCreateIssue } from "./tools/create-issue.ts";
 import { registerGetIssue } from "./tools/get-issue.ts";
 import { registerListIssues } from "./tools/list-issues.ts";
@@ -14,4 +16,4 @@ export const TOOLS = [
   { name: "create_issue", scope: "issues:write", register: registerCreateIssue },
 ];
 
-export const RESOURCES = [registerLabels];
+export const RESOURCES: ((server: McpServer, tooling: Tooling) => void)[] = [registerLabels];

@@ -8,7 +8,7 @@ import {
 import { closing } from "../patterns/closing.ts";
 import { boundedFetch } from "./bounded-fetch.ts";
 import { ServerTransport } from "./server-transport.ts";
-import { explainFailure, type TargetError } from "./target-error.ts";
+import { endOfStderr, explainFailure, type TargetError } from "./target-error.ts";
 import type { HttpTarget, Target } from "./target.ts";
 
 export { TargetError } from "./target-error.ts";
@@ -24,6 +24,8 @@ export interface ConnectOptions extends ClientOptions {
 export interface TargetClient extends Client, AsyncDisposable {
   /** Turns what a request threw into an error for the user: `.catch(client.fail)`. */
   fail: (error: unknown) => never;
+  /** The end of a stdio server's log, as lines to show. */
+  log: () => string[];
 }
 
 /** Throws a `TargetError` that says why, when the server cannot be started or reached. */
@@ -69,6 +71,7 @@ export async function connectTarget(
       fail(error: unknown): never {
         throw explain(error);
       },
+      log: () => endOfStderr(target, server ?? {}),
       async close(): Promise<void> {
         await endSession(transport);
         await close();

@@ -35,15 +35,21 @@ export function explainFailure(error: unknown, target: Target, seen: Seen): Targ
 
   const lines = [shorten(hide(describe(error, target, seen)), 1_000)];
   if (!(error instanceof ProtocolError)) {
-    const [stray, stderr] = [hide(seen.strayLine), hide(seen.stderr)];
+    const stray = hide(seen.strayLine);
     if (stray) lines.push(`It wrote this to stdout, which is no message: ${shorten(stray, 200)}`);
-    if (stderr) lines.push("The end of its stderr:");
-    for (const line of stderr ? stderr.split(/\r?\n/).slice(-15) : []) {
-      lines.push(`  ${shorten(line, 200)}`);
-    }
+    lines.push(...endOfStderr(target, seen));
   }
   const status = error instanceof SdkHttpError ? error.status : undefined;
   return Object.assign(new TargetError(printableLines(lines.join("\n"))), { status });
+}
+
+/** The last lines of a stdio server's log, under a heading and without its secrets. */
+export function endOfStderr(target: Target, seen: Seen): string[] {
+  const stderr = redactText(seen.stderr ?? "", secretsOf(target)).trim();
+  const lines = stderr.split(/\r?\n/).slice(-15);
+  return stderr
+    ? ["The end of its stderr:", ...lines.map((line) => `  ${shorten(line, 200)}`)]
+    : [];
 }
 
 function describe(error: unknown, target: Target, { ending }: Seen): string {

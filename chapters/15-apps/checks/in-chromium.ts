@@ -70,7 +70,10 @@ await test("the lesson's command serves the card, in light and dark, wide and na
   const { command, args } = tsCommand(inChapter("demo/serve.ts"));
   const demo = spawn(command, args, { stdio: ["ignore", "pipe", "inherit"] });
   await using _stop = closing({ close: () => demo.kill() });
-  const url = /http:\S+/.exec(String(await once(demo.stdout, "data")))?.[0] ?? "";
+  const url =
+    /http:\S+/.exec(
+      String(await Promise.race([once(demo.stdout, "data"), once(demo, "exit")])),
+    )?.[0] ?? "";
 
   await using desk = await visit(url);
   const { page, view } = desk;

@@ -60,7 +60,9 @@ async function call(words: string[], options: Options): Promise<void> {
   const text = resultAsText(result).split("\t").map(printableLines).join("\t");
   console.log(options.json ? asReport(result) : text);
   if (result.isError) {
-    console.error("The tool reported an error.");
+    // The cause of a masked error is in the log, which is whole once the server has ended.
+    await client.close();
+    console.error(printableLines(["The tool reported an error.", ...client.log()].join("\n")));
     process.exitCode = 1;
   }
 }

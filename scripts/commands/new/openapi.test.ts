@@ -1,4 +1,4 @@
-import { existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { connectStdio } from "#lib/connect-stdio";
@@ -45,6 +45,7 @@ test("with no operation it lists them, and with some it writes a project that wo
     0,
     expect.stringMatching(/^API_KEY .*X-API-Key[^\n]*\n$/),
   ]);
+  expect(readFileSync(join(folder, "README.md"), "utf8")).toContain("operations.json");
   symlinkSync(inWorkbook("node_modules"), join(folder, "node_modules"), "junction");
   const node = (...args) => mustRun(process.execPath, args, { cwd: folder });
   await node("node_modules/typescript/bin/tsc");

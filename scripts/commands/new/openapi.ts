@@ -15,6 +15,10 @@ import { nearestName } from "../../workbook/nearest-name.ts";
 import type { Files } from "./project.ts";
 
 const OVERLAY = "lib/template-openapi";
+const ADD_A_TOOL = /^2\. Copy a file[^]*?(?=^3\.)/m;
+const README_SECTION = `2. The generated tools are data, in \`src/tools/operations.json\`. Rewrite each \`name\` and
+   \`description\` there. For a tool of your own, add a file to \`src/tools\` that registers it.
+`;
 const KEY_LINE = "{ Authorization: `Bearer ${API_KEY}` }";
 
 /** One line for each operation, with the reason if it cannot become a tool. */
@@ -25,7 +29,9 @@ export function listOperations(document: ApiDocument): string[] {
       mapped instanceof Unmappable
         ? `refused: ${mapped.message}`
         : shorten(mapped.description.split("\n")[0] ?? "", 80);
-    return printable(`${listed.id}  ${listed.method} ${listed.path}  ${about}`);
+    // An id with a space is quoted, as it must be after --operation.
+    const route = `${listed.method} ${listed.path}`;
+    return printable(`${listed.id === route ? `"${route}"` : `${listed.id}  ${route}`}  ${about}`);
   });
 }
 
@@ -45,6 +51,8 @@ export function useOperations(files: Files, document: ApiDocument, ids: string[]
     files.set(`src/${found.replaceAll("\\", "/")}`, text);
   }
   files.set("src/tools/operations.json", `${JSON.stringify(operations, null, 2)}\n`);
+
+  files.set("README.md", (files.get("README.md") ?? "").replace(ADD_A_TOOL, README_SECTION));
 
   const header = keyHeaderOf(document);
   if (header) sendKeyIn(header, files);

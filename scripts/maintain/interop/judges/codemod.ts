@@ -67,7 +67,7 @@ export async function judge(): Promise<void> {
   );
   seen.push("With serveStdio", await lookUpAnOrder(inProject(PROGRAM)));
 
-  const report = `${seen.join("\n")}\n`;
+  const report = seen.join("\n");
   assert(shown === report, `${LESSON} must show what the codemod does:\n${report}`);
   console.log(`  ${wanted} does what chapter 12 shows`);
 }

@@ -1,5 +1,5 @@
 // A real Keycloak on 127.0.0.1, with its database in memory.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { closing } from "#lib/patterns/closing";
 import { killTree, spawnTree } from "#lib/system/process-tree";
 import { findProgram } from "../find-program.ts";
@@ -26,6 +26,8 @@ export async function startKeycloak(folder: string): Promise<Keycloak> {
     findKeycloak(),
     ["start-dev", ...flags, `--http-port=${new URL(url).port}`, "--log-level=error"],
     {
+      // It reads a .env in its working folder, and fails if that path is not ASCII.
+      cwd: dirname(findKeycloak()),
       stdio: ["ignore", "ignore", "inherit"],
       // Not the whole environment, in which DEBUG would open a debugger's port.
       env: {
