@@ -48,7 +48,7 @@ test("a failing API is a masked error, whose cause goes to stderr", async () => 
   }
   await client.close();
   await logged;
-  expect(log).toMatch(/answered 401[^]*answered 500[^]*redirect[^]*JSON[^]*timeout/);
+  expect(log).toMatch(/answered 401[^]*answered 500[^]*answered 302[^]*JSON[^]*timeout/);
 });
 
 test("the serving process loads neither the client, the API nor the data", async () => {

@@ -19,8 +19,8 @@ async function fetchOrder(orderId: string): Promise<z.infer<typeof OrderSummary>
 
   const response = await fetch(`${SHOP_API_URL}/orders/${encodeURIComponent(orderId)}`, {
     headers: { "X-API-Key": SHOP_API_KEY },
-    // A redirect would take the key to wherever it points.
-    redirect: "error",
+    // A redirect would take the key to wherever it points, so it is not followed.
+    redirect: "manual",
     signal: AbortSignal.timeout(5_000),
   });
   if (response.status === 404) return undefined;

@@ -1,4 +1,6 @@
 import { EventEmitter, once } from "node:events";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { startShopApi } from "../shop/api.ts";
 import { ApiUnanswered, connectToApi, pathSegment } from "./call-api.ts";
@@ -129,4 +131,18 @@ test("one caller holds at most half of the slots, and their backlog delays no on
   user.abort();
   expect(await Promise.all(backlog)).toEqual(Array(3).fill("cancelled"));
   expect(await send({ path, caller: "ana" })).toMatchObject({ sku: "K-101" });
+});
+
+test("a garbage collection does not keep a stalled answer from being given up", async () => {
+  setFlagsFromString("--expose-gc");
+  const stalled = () => new ReadableStream({ start: (body) => body.enqueue(Buffer.from("{")) });
+  await using api = await startShopApi(() => new Response(stalled()));
+  const user = new AbortController();
+  let body;
+  const send = connectToApi({ ...api, timeoutMs: NO_TIMEOUT }, (response) => {
+    setTimeout(() => (runInNewContext("gc")(), user.abort()), 50);
+    return (body = response.text());
+  });
+  await expect(send({ path, signal: user.signal })).rejects.toThrow("cancelled");
+  await expect(body).rejects.toThrow();
 });

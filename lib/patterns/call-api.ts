@@ -59,11 +59,14 @@ export function connectToApi<Answer>(
       method: request.method,
       headers: { "Content-Type": "application/json", ...settings.headers, ...request.headers },
       body: JSON.stringify(request.body),
-      // A redirect would take the key to wherever it points.
-      redirect: "error",
+      // A redirect would take the key to wherever it points. "error" refuses one too, but with it
+      // Node.js 20 can lose the signal, and then waits for a stalled body for ever.
+      redirect: "manual",
       signal,
     });
-    return read(response);
+    if (response.status < 300 || response.status >= 400) return read(response);
+    await response.body?.cancel();
+    throw new Error(`The API answered ${response.status}, and a redirect is not followed.`);
   }
 
   return async (request) => {

@@ -28,7 +28,7 @@ async function fetchStock(sku: string): Promise<Stock> {
   tick();
   const response = await fetch(`${SHOP_API_URL}/stock/${encodeURIComponent(sku)}`, {
     headers: { "X-API-Key": SHOP_API_KEY },
-    redirect: "error",
+    redirect: "manual",
     signal: AbortSignal.timeout(3_000),
   });
   if (response.status === 404) throw new ToolError(`There is no product ${sku}. Check the SKU.`);

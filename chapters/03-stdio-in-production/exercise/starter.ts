@@ -27,7 +27,7 @@ async function fetchStock(sku: string): Promise<Stock> {
   tick();
   const response = await fetch(`${SHOP_API_URL}/stock/${encodeURIComponent(sku)}`, {
     headers: { "X-API-Key": SHOP_API_KEY },
-    redirect: "error",
+    redirect: "manual",
   });
   if (response.status === 404) throw new ToolError(`There is no product ${sku}. Check the SKU.`);
   if (!response.ok) throw new Error(`The shop's API answered ${response.status}.`);

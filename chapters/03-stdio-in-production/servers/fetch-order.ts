@@ -17,7 +17,7 @@ export async function fetchOrder(
   try {
     const response = await fetch(`${SHOP_API_URL}/orders/${encodeURIComponent(orderId)}`, {
       headers: { "X-API-Key": SHOP_API_KEY },
-      redirect: "error",
+      redirect: "manual",
       signal,
     });
     const body = await response.text();

@@ -11,7 +11,7 @@ const Refunds = z.object({
 async function get(path: string): Promise<unknown> {
   const response = await fetch(`${process.env.SHOP_API_URL}${path}`, {
     headers: { "X-API-Key": process.env.SHOP_API_KEY ?? "" },
-    redirect: "error",
+    redirect: "manual",
     signal: AbortSignal.timeout(5_000),
   });
   if (response.status === 404) return undefined;

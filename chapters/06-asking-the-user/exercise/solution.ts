@@ -27,7 +27,7 @@ async function pay(refund: z.infer<typeof Input>, idempotencyKey: string): Promi
     method: "POST",
     headers: { "X-API-Key": process.env.SHOP_API_KEY ?? "", "Idempotency-Key": idempotencyKey },
     body: JSON.stringify({ ...refund, reason: "goodwill" }),
-    redirect: "error",
+    redirect: "manual",
     signal: AbortSignal.timeout(5_000),
   });
   if (!response.ok) throw new Error(`The shop's API answered ${response.status}.`);

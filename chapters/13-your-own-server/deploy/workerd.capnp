@@ -13,8 +13,6 @@ const config :Workerd.Config = (
 const worker :Workerd.Worker = (
   modules = [(name = "worker.js", esModule = embed "dist/worker.js")],
   compatibilityDate = "2026-12-01",
-  # Without this, fetch throws on the `redirect: "error"` that keeps the API's key from straying.
-  compatibilityFlags = ["fetch_redirect_error"],
   bindings = [
     (name = "API_URL", fromEnvironment = "API_URL"),
     (name = "API_KEY", fromEnvironment = "API_KEY"),

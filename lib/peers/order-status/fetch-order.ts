@@ -26,7 +26,7 @@ export async function fetchOrder(
 
   const response = await fetch(`${SHOP_API_URL}/orders/${encodeURIComponent(orderId)}`, {
     headers: { "X-API-Key": SHOP_API_KEY },
-    redirect: "error",
+    redirect: "manual",
     signal: AbortSignal.timeout(5_000),
   });
   if (response.status === 404) {
