@@ -43,11 +43,6 @@ export async function timeRounds(
   return times;
 }
 
-/** The median seconds of each contender. */
-export async function race(rounds: number, contenders: (() => unknown)[]): Promise<number[]> {
-  return (await timeRounds(rounds, contenders)).map(median);
-}
-
 /** The median and the spread of one figure for each round. */
 export function summarize(values: number[]): Pick<Figure, "value" | "spread"> {
   return { value: median(values), spread: [Math.min(...values), Math.max(...values)] };

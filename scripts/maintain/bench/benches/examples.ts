@@ -1,7 +1,6 @@
 // The whole workbook: verify against a serial loop, and each example's time and memory.
 import { readFileSync } from "node:fs";
-import { tsCommand } from "#lib/launch";
-import { type Example, readChapters } from "../../../workbook/contents.ts";
+import { readChapters } from "../../../workbook/contents.ts";
 import { inWorkbook } from "../../../workbook/paths.ts";
 import { type Figure, median, peakMb, secondsFor, summarize } from "../figure.ts";
 import { runToEnd } from "../run.ts";
@@ -10,11 +9,10 @@ const PARTS = 3;
 
 export async function bench(): Promise<Figure[]> {
   const examples = readChapters().flatMap((chapter) => chapter.examples);
-  // This pass also warms tsx's cache for the two that are compared.
   const peaks = new Map<string, number>();
-  for (const example of examples) peaks.set(example.name, await peakOf(example));
 
-  // The two sides take turns, on a third of the examples each time.
+  // The two sides take turns, on a third of the examples each time. The loop goes first, and so
+  // fills tsx's cache for both: run this twice on a fresh checkout.
   const times = new Map<string, number>();
   const ratios: number[] = [];
   let verifySeconds = 0;
@@ -22,7 +20,7 @@ export async function bench(): Promise<Figure[]> {
     const some = examples.filter((_example, at) => at % PARTS === part);
     const serial = await secondsFor(async () => {
       for (const { name, path } of some) {
-        times.set(name, await secondsFor(() => runToEnd({ command: "npx", args: ["tsx", path] })));
+        times.set(name, await secondsFor(async () => peaks.set(name, await peakOf(path))));
       }
     });
     const args = [inWorkbook("scripts", "bin.js"), "verify", ...some.map(({ name }) => name)];
@@ -43,8 +41,8 @@ export async function bench(): Promise<Figure[]> {
   ];
 }
 
-/** The peak memory of the largest process that an example runs, sampled every 10 ms. */
-async function peakOf(example: Example): Promise<number> {
+/** Runs an example with npx tsx. Returns its largest process's peak memory, sampled every 50 ms. */
+async function peakOf(path: string): Promise<number> {
   let peak = 0;
   const sample = (pid: number | undefined): void => {
     try {
@@ -55,8 +53,8 @@ async function peakOf(example: Example): Promise<number> {
       // The process has just ended.
     }
   };
-  await runToEnd(tsCommand(inWorkbook(example.path)), (child) => {
-    const timer = setInterval(sample, 10, child.pid);
+  await runToEnd({ command: "npx", args: ["tsx", path] }, (child) => {
+    const timer = setInterval(sample, 50, child.pid);
     child.on("exit", () => clearInterval(timer));
   });
   return peak;
