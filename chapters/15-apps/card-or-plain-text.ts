@@ -2,7 +2,7 @@
 // also keep the view's own tool from the model.
 import { connectInProcess } from "#lib/in-process";
 import { textOf } from "#lib/patterns/results";
-import { visibleTo } from "#lib/patterns/view-tools";
+import { visibleTo } from "#lib/patterns/tool-visibility";
 import { createServices } from "#lib/server/services";
 import { startShopApi } from "#lib/shop/api";
 import { buildCardServer } from "./servers/card-server.ts";

@@ -24,6 +24,18 @@ test("names fit a model's endpoint, never collide, and lead back to the tool", a
   });
 });
 
+test("a tool that is only for a view is not offered", async () => {
+  await using client = await connectInProcess(() => {
+    const server = new McpServer({ name: "cards", version: "1" });
+    for (const name of ["model", "app"]) {
+      server.registerTool(name, { _meta: { ui: { visibility: [name] } } }, () => ({ content: [] }));
+    }
+    return server;
+  });
+  const { tools } = await gatherTools([{ label: "cards", client }]);
+  expect(tools.map(({ name }) => name)).toEqual(["cards__model"]);
+});
+
 test.each([[["a", "a"]], [["a__b"]], [[""]]])("the labels %j are refused", async (labels) => {
   await using client = await serverWith("t");
   await expect(gatherTools(labels.map((label) => ({ label, client })))).rejects.toThrow("label");

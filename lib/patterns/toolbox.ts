@@ -3,6 +3,7 @@ import type { Client, Tool } from "@modelcontextprotocol/client";
 import { resultAsText } from "./results.ts";
 import { withinServerTime } from "./server-time.ts";
 import { messageOf, printable } from "./text.ts";
+import { visibleTo } from "./tool-visibility.ts";
 
 const TIMEOUT_MS = 30_000;
 
@@ -51,6 +52,8 @@ export async function gatherTools(
       return [];
     });
     for (const definition of listed) {
+      // A server can keep a tool for its own interface, in an MCP App.
+      if (!visibleTo("model", definition)) continue;
       // MCP allows dots and 128 characters. Many model endpoints allow no dots, and 64.
       const name = `${server.label}__${definition.name.replace(/[^\w-]/g, "_")}`;
       if (name.length > 64 || tools.has(name)) {

@@ -4,20 +4,7 @@ import { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { McpServer } from "@modelcontextprotocol/server";
 import { expect, test } from "vitest";
 import { connectTestClient } from "./test-client.ts";
-import { forwardViewCalls, visibleTo } from "./view-tools.ts";
-
-test.each([
-  [undefined, true, true],
-  [{ resourceUri: "ui://a" }, true, true],
-  [{ visibility: ["model"] }, true, false],
-  [{ visibility: ["app"] }, false, true],
-  [{ visibility: ["model", "model"] }, true, false],
-  [{ visibility: [] }, false, false],
-  [{ visibility: "app" }, false, false],
-])("with %j, the model: %s, the view: %s", (ui, model, app) => {
-  const tool = { name: "t", inputSchema: { type: "object" }, _meta: { ui } };
-  expect([visibleTo("model", tool), visibleTo("app", tool)]).toEqual([model, app]);
-});
+import { forwardViewCalls } from "./view-tools.ts";
 
 test("a view reaches only its own tools, and cannot answer for the user", async () => {
   const ran = [];

@@ -1,20 +1,7 @@
-// Holds an MCP App's view, and the model, to the tools that the server meant for each.
-import {
-  type Client,
-  ProtocolError,
-  ProtocolErrorCode,
-  type Tool,
-} from "@modelcontextprotocol/client";
+// Holds an MCP App's view to the tools that the server meant for it.
+import { type Client, ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/client";
 import type { AppBridge } from "@modelcontextprotocol/ext-apps/app-bridge";
-import { z } from "zod";
-
-const Ui = z.object({ visibility: z.array(z.string()).optional() }).optional();
-
-/** A tool that names no one is for both. One whose metadata cannot be read is for neither. */
-export function visibleTo(who: "model" | "app", tool: Tool): boolean {
-  const ui = Ui.safeParse(tool._meta?.ui);
-  return ui.success && (ui.data?.visibility?.includes(who) ?? true);
-}
+import { visibleTo } from "./tool-visibility.ts";
 
 /**
  * Passes a view's tool calls to the server that the view came from. Make the bridge with `null` for

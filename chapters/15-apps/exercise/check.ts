@@ -5,7 +5,7 @@ import { z } from "zod";
 import { callTool, importFunction, need } from "#lib/exercise";
 import { connectInProcess } from "#lib/in-process";
 import { textOf } from "#lib/patterns/results";
-import { visibleTo } from "#lib/patterns/view-tools";
+import { visibleTo } from "#lib/patterns/tool-visibility";
 import { startShopApi } from "#lib/shop/api";
 import { ShopClient } from "#lib/shop/client";
 import { connectToShop } from "#lib/shop/connection";

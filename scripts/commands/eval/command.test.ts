@@ -16,6 +16,7 @@ const server = await serveOnLoopback(
     const run = () => ({ content: [{ type: "text", text: String(++callsRun) }] });
     notes.registerTool("search", { description, inputSchema: z.object({ limit: z.int() }) }, run);
     notes.registerTool("wipe", {}, run);
+    notes.registerTool("redraw", { _meta: { ui: { visibility: ["app"] } } }, run);
     return notes;
   }),
 );

@@ -5,6 +5,7 @@ import { readSavedReplies } from "#lib/eval/saved-replies";
 import { printableJson } from "#lib/patterns/json";
 import { ModelError } from "#lib/patterns/model";
 import { printable } from "#lib/patterns/text";
+import { visibleTo } from "#lib/patterns/tool-visibility";
 import type { ListedTool } from "#lib/patterns/toolbox";
 import { readUserFile } from "#lib/system/json-file";
 import { UsageError } from "#lib/system/usage-error";
@@ -101,8 +102,9 @@ async function measure(file: string, target: Target, options: EvalOptions): Prom
 async function toolsOf(target: Target): Promise<ListedTool[]> {
   await using client = await connectTarget(target);
   const hasTools = client.getServerCapabilities()?.tools;
-  const tools = hasTools ? (await client.listTools().catch(client.fail)).tools : [];
-  if (tools.length === 0) throw new TargetError("The server lists no tools.");
+  const listed = hasTools ? (await client.listTools().catch(client.fail)).tools : [];
+  const tools = listed.filter((tool) => visibleTo("model", tool));
+  if (tools.length === 0) throw new TargetError("The server lists no tools for a model.");
 
   const names = new Set<string>();
   for (const { name } of tools) {
