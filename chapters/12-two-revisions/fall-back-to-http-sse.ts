@@ -8,7 +8,9 @@ import {
 } from "@modelcontextprotocol/client";
 import { SSEClientTransport as V1SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { createMcpHandler } from "@modelcontextprotocol/server";
+import { z } from "zod";
 import { closing } from "#lib/patterns/closing";
+import { tryParseJson } from "#lib/patterns/json";
 import { connect } from "#lib/connect";
 import { serveOnLoopback } from "#lib/loopback";
 import { buildServerV1 } from "#lib/peers/order-status/server-v1";
@@ -17,13 +19,23 @@ import { messageOf } from "#lib/patterns/text";
 import { connectV1 } from "./clients/v1.ts";
 import { serveHttpSse } from "./servers/http-sse.ts";
 
+// A new server refuses with one of these codes: an unknown method, a wrong header, a missing
+// capability or an unknown revision.
+const NewRefusal = z.object({
+  error: z.object({ code: z.literal([-32601, -32020, -32021, -32022]) }),
+});
+
+/** A 401 or a 500 is no sign of an old server either, and a fallback would hide it. */
+function mayBeHttpSse(error: unknown): error is SdkHttpError {
+  if (!(error instanceof SdkHttpError) || ![400, 404, 405].includes(error.status)) return false;
+  return !NewRefusal.safeParse(tryParseJson(String(error.data.text))).success;
+}
+
 async function connectToEither(url: URL): Promise<Client & AsyncDisposable> {
   try {
     return await connect(new StreamableHTTPClientTransport(url));
   } catch (error) {
-    // A 401 or a 500 is no sign of an old server, and a fallback would hide it.
-    // The specification also rules one out when the body is a 2026 error, which is not checked here.
-    if (!(error instanceof SdkHttpError && [400, 404, 405].includes(error.status))) throw error;
+    if (!mayBeHttpSse(error)) throw error;
     console.log(`  Streamable HTTP: refused with ${error.status}`);
     return connect(new SSEClientTransport(url), { versionNegotiation: { mode: "legacy" } });
   }
@@ -39,6 +51,17 @@ for (const [name, url] of Object.entries({ old: `${old.url}/sse`, ported: `${por
   console.log(`  revision: ${client.getNegotiatedProtocolVersion()}`);
   console.log(`  tools: ${(await client.listTools()).tools.map((tool) => tool.name).join(", ")}`);
 }
+
+console.log("A v2 client and a server that speaks only 2026-07-28, behind a faulty proxy");
+const strict = createMcpHandler(() => buildServerV2(), { legacy: "reject" });
+await using proxy = await serveOnLoopback({
+  fetch(request) {
+    request.headers.delete("Mcp-Method");
+    return strict.fetch(request);
+  },
+});
+const outcome = await connectToEither(new URL(proxy.url)).then(() => "connected", messageOf);
+console.log(`  connect: ${outcome}`);
 
 console.log("An HTTP+SSE client and the ported server");
 await using transport = closing(new V1SSEClientTransport(new URL(`${ported.url}/mcp`)));
