@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { McpServer } from "@modelcontextprotocol/server";
+import { context, propagation, trace } from "@opentelemetry/api";
 import {
   InMemorySpanExporter,
   NodeTracerProvider,
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-node";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { startAuthorizationServer } from "./demo/authorization-server.ts";
 import { createProtectedApp } from "./protected-app.ts";
 import { serveResource } from "./demo/protected-shop.ts";
@@ -17,6 +18,7 @@ const JWT = /eyJ[\w-]+\.eyJ/;
 test("no span of a signed-in call holds a token", async () => {
   const exporter = new InMemorySpanExporter();
   new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }).register();
+  onTestFinished(() => [trace, context, propagation].forEach((api) => api.disable()));
   let seenByTheTool = "";
   const build = () => {
     const server = new McpServer({ name: "traced", version: "0" }, { openTelemetry: true });

@@ -1,6 +1,7 @@
 // A small workbook for a test to break: the real commands and library, with chapters of its own.
 import { spawn } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { cpSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -17,17 +18,21 @@ const SHARED = [
   "data/shop",
 ];
 
+// tsx caches by path, so one process's copies all have the same one, and take turns.
+const SCRATCH = join(tmpdir(), `mcp-workbook-copy-${randomUUID()}`);
+
 export class WorkbookCopy {
   readonly root: string;
 
   /** `copied` are further paths to take from the real workbook. */
   constructor(files: Record<string, string>, copied: string[] = []) {
-    const scratch = mkdtempSync(join(tmpdir(), "mcp-workbook-"));
-    onTestFinished(() => rmSync(scratch, { recursive: true, force: true }));
+    mkdirSync(SCRATCH);
+    onTestFinished(() => rmSync(SCRATCH, { recursive: true, force: true, maxRetries: 3 }));
     // A space and an accent, as in real folders.
-    this.root = join(scratch, "My Books", "café");
+    this.root = join(SCRATCH, "My Books", "café");
+    const filter = (path: string): boolean => !path.endsWith(".test.ts");
     for (const path of [...SHARED, ...copied]) {
-      cpSync(inWorkbook(path), join(this.root, path), { recursive: true });
+      cpSync(inWorkbook(path), join(this.root, path), { recursive: true, filter });
     }
     symlinkSync(inWorkbook("node_modules"), join(this.root, "node_modules"), "junction");
     for (const [path, text] of Object.entries(files)) this.write(path, text);
@@ -45,7 +50,12 @@ export class WorkbookCopy {
   start(args: string[], env: NodeJS.ProcessEnv = {}): ReturnType<typeof spawn> {
     const bin = join(this.root, "scripts", "bin.js");
     const child = spawn(process.execPath, [bin, ...args], { env: { ...process.env, ...env } });
-    onTestFinished(() => void child.kill());
+    // It must be gone before the next test's copy is made.
+    const ended = new Promise((resolve) => child.on("exit", resolve));
+    onTestFinished(async () => {
+      child.kill();
+      await ended;
+    });
     return child;
   }
 
