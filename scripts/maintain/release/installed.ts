@@ -5,7 +5,7 @@ import { pathToFileURL } from "node:url";
 import { scratchFolder } from "#lib/scratch";
 import { mustRun } from "#lib/system/run-program";
 import { ROOT } from "../../workbook/paths.ts";
-import { checkNewProject } from "./new-project.ts";
+import { checkNewProject, checkOpenApiProject } from "./new-project.ts";
 
 export async function checkPackedInstall(): Promise<void> {
   await using scratch = await scratchFolder();
@@ -14,6 +14,7 @@ export async function checkPackedInstall(): Promise<void> {
   const workbook = await install(tarball, join(scratch.path, "packed café"));
   await workbook("run", "01");
   await checkNewProject(workbook);
+  await checkOpenApiProject(workbook);
   await workbook("verify");
 }
 

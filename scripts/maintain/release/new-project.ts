@@ -1,5 +1,5 @@
-// A project from `new` works with no workbook near it: chapter 13's commands, the Dockerfile's
-// steps, and the doctor.
+// A project from `new` works with no workbook near it: the commands of chapters 13 and 14, the
+// Dockerfile's steps, and the doctor.
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -11,9 +11,8 @@ import { mustRun, runProgram } from "#lib/system/run-program";
 import { serveStandIn } from "#lib/template/stand-in/serve";
 import { readIfPresent } from "../../workbook/contents.ts";
 import { splitPage } from "../../workbook/lessons/markers.ts";
+import { inWorkbook } from "../../workbook/paths.ts";
 import { startHttpServer } from "../interop/served.ts";
-
-const LESSON = "chapters/13-your-own-server/README.md";
 
 /** `workbook` runs a command of the installed workbook. */
 export async function checkNewProject(
@@ -23,10 +22,7 @@ export async function checkNewProject(
   const project = join(scratch.path, "my café", "my-server");
   await workbook("new", project);
 
-  const commands = splitPage(readIfPresent(LESSON) ?? "")
-    .filter(({ marker }) => marker?.kind === "release" && marker.argument === "new-project")
-    .flatMap(({ block = "" }) => (block.startsWith("npm ") ? [block] : []));
-  assert(commands.length > 0, "Chapter 13 has no commands to run in a new project.");
+  const commands = commandsIn("13-your-own-server").filter((line) => line.startsWith("npm "));
   for (const command of [...commands, "npm run check"]) await run(command, project);
 
   const env = await serveStandIn();
@@ -47,6 +43,30 @@ export async function checkNewProject(
   using server = await startHttpServer({ command: process.execPath, args, env: onLoopback });
   assert.equal((await fetch(new URL("/health", server.url))).status, 200);
   await workbook("doctor", "--strict", "--url", server.url);
+}
+
+/** Chapter 14's commands, which end with a project from the chapter's own document. */
+export async function checkOpenApiProject(
+  workbook: (...args: string[]) => Promise<unknown>,
+): Promise<void> {
+  await using scratch = await scratchFolder();
+  const project = join(scratch.path, "project");
+  const place = (word: string): string =>
+    word.startsWith("../") ? project : word.startsWith("chapters/") ? inWorkbook(word) : word;
+
+  for (const command of commandsIn("14-large-apis")) {
+    const [_npx, _workbook, ...args] = command.split(/[\s\\]+/);
+    await workbook(...args.map(place));
+  }
+  for (const command of ["npm install", "npm test", "npm run check"]) await run(command, project);
+}
+
+function commandsIn(chapter: string): string[] {
+  const commands = splitPage(readIfPresent(`chapters/${chapter}/README.md`) ?? "")
+    .filter(({ marker }) => marker?.kind === "release" && marker.argument === "new-project")
+    .map(({ block = "" }) => block);
+  assert(commands.length > 0, `${chapter} has no commands for a new project.`);
+  return commands;
 }
 
 function run(line: string, cwd: string): Promise<string> {
