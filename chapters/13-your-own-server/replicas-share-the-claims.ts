@@ -22,7 +22,10 @@ async function sendToBoth(label: string, one: Claims, other: Claims): Promise<vo
   const yes = await confirmed(a, call);
   const sends = Array.from({ length: 50 }, (_, n) => outcomeOf(n % 2 ? a : b, yes));
   console.log(`${label}: ${(await Promise.all(sends)).length} sent, ${api.created} created`);
-  console.log(`  once more: ${await outcomeOf(b, yes)}`);
+
+  // Either replica may have written first, so their answers are sorted.
+  const answers = new Set([await outcomeOf(a, yes), await outcomeOf(b, yes)]);
+  for (const answer of [...answers].sort()) console.log(`  once more, to each: ${answer}`);
 }
 
 await sendToBoth("A store each", claimsInMemory(), claimsInMemory());
