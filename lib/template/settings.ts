@@ -30,7 +30,9 @@ const Environment = z.object({
 export type Settings = z.infer<typeof Environment> & { tokens: TokenSettings };
 
 /** Throws an error that names the variable, if one is missing or wrong. */
-export function readSettings(env: Record<string, string | undefined>): Settings {
+export function readSettings(given: Record<string, string | undefined>): Settings {
+  // `node --env-file` takes a file's byte-order mark for a part of the first name.
+  const env = Object.fromEntries(Object.entries(given).map(([name, text]) => [name.trim(), text]));
   const { data: settings, error } = Environment.safeParse(env);
   if (error) {
     const faults = error.issues.map(({ path, message }) => `${String(path[0])} ${message}`);

@@ -1,7 +1,7 @@
 // The command, and the programs of the project that it writes, as processes.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { afterAll, expect, onTestFinished, test } from "vitest";
@@ -51,6 +51,12 @@ test.each([
   const { code, stdout, stderr } = await node([built, ...args], env);
   expect([code, stdout]).toEqual([2, ""]);
   expect(stderr).toMatch(new RegExp(`^The server cannot start: .*${named}.*\n$`));
+});
+
+test("the build reads a file of settings with CRLF and a byte-order mark", async () => {
+  const lines = Object.entries(standIn).map(([name, value]) => `${name}=${value}\r\n`);
+  writeFileSync(join(scratch.path, ".env"), `\ufeff${lines.join("")}`);
+  expect(await node(["--env-file=.env", built], {})).toMatchObject({ code: 0, stderr: "" });
 });
 
 test.each([{ NODE_ENV: "production" }, { PUBLIC_URL: "http://127.0.0.1/mcp" }])(

@@ -36,6 +36,7 @@ export function writeProject(folder: string, files: Files): void {
 const CAUSES: Record<string, string> = {
   ENOTDIR: "a file is in the way",
   EACCES: "you may not write there",
+  EPERM: "you may not write there",
   EROFS: "you may not write there",
   ENOSPC: "the disk is full",
 };
