@@ -1,4 +1,5 @@
-// Sends one confirmation 50 times to two replicas: with claims of their own, shared, and out of reach.
+// Sends one confirmation 50 times to two replicas: with claims of their own, and with shared ones.
+// Then it sends one when the store of claims is out of reach.
 import { CAN_ASK } from "#lib/connect";
 import { connectInProcess } from "#lib/in-process";
 import { type Claims, claimsInMemory } from "#lib/patterns/act-once";
@@ -35,4 +36,10 @@ const shared = claimsInMemory();
 await sendToBoth("One store", shared, shared);
 
 const down: Claims = { ...shared, claim: () => Promise.reject(new Error("The store is down.")) };
-await sendToBoth("The store is down", down, down);
+await using client = await connectInProcess(
+  () => buildServer({ ...services, claims: down }),
+  CAN_ASK,
+);
+api.created = 0;
+const outcome = await outcomeOf(client, await confirmed(client, call));
+console.log(`The store is down: ${api.created} created\n  ${outcome}`);
