@@ -1,5 +1,5 @@
-// The new project as a Cloudflare Worker. Save it in src, with "./" in place of "#lib/template/",
-// and "../patterns/" in place of "#lib/patterns/".
+// The new project as a Cloudflare Worker. Save it in src, and change its five "#lib" imports:
+// "#lib/template/http" becomes "./http.ts", and "#lib/patterns/listen" "../patterns/listen.ts".
 import { z } from "zod";
 import { CLAIM_SECONDS, type Claims } from "#lib/patterns/act-once";
 import type { HttpApp } from "#lib/patterns/listen";
