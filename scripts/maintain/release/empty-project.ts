@@ -1,11 +1,12 @@
 // What a reader copies works outside the workbook: each standalone example, and each pattern.
 import assert from "node:assert/strict";
-import { copyFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "#lib/scratch";
 import { readText } from "#lib/system/read-text";
 import { mustRun } from "#lib/system/run-program";
 import {
+  type Example,
   expectedOutputOf,
   readChapters,
   readIfPresent,
@@ -19,14 +20,24 @@ type Run = (command: string, ...args: string[]) => Promise<string>;
 
 export async function checkEmptyProject(): Promise<void> {
   await using scratch = await scratchFolder();
-  const project = join(scratch.path, "my-server");
-  mkdirSync(project);
-  const run: Run = (command, ...args) =>
-    mustRun(command, args, { cwd: project, timeoutSeconds: 900 });
+  const examples = readChapters().flatMap(standaloneExamples);
+  assert(examples.length > 0, "No lesson has a standalone example.");
+  await runStandaloneExamples(examples, scratch.path);
 
+  const project = join(scratch.path, "my-server");
+  const run = inNewFolder(project);
   for (const [command = "", ...args] of setupCommands()) await run(command, ...args);
-  await runStandaloneExamples(project, run);
+  await compileStandaloneExamples(examples, project, run);
   await compilePatterns(project, run);
+}
+
+function inNewFolder(cwd: string): Run {
+  mkdirSync(cwd);
+  return (command, ...args) => mustRun(command, args, { cwd, timeoutSeconds: 900 });
+}
+
+function packagesFor({ path }: Example): string[] {
+  return installFor(readText(inWorkbook(path)));
 }
 
 /** The commands that chapter 1 tells the reader to type. They have no quotes. */
@@ -38,21 +49,36 @@ function setupCommands(): string[][] {
   return commands;
 }
 
-async function runStandaloneExamples(project: string, run: Run): Promise<void> {
-  const examples = readChapters().flatMap(standaloneExamples);
-  assert(examples.length > 0, "No lesson has a standalone example.");
-  const needed = examples.flatMap(({ path }) => installFor(readText(inWorkbook(path))));
-  await run("npm", "install", ...new Set(needed));
+/** Each gets only what its own line in the lesson installs. Those with one line share a folder. */
+async function runStandaloneExamples(examples: Example[], scratch: string): Promise<void> {
+  const lineOf = (example: Example): string => packagesFor(example).join(" ");
+  for (const [at, line] of [...new Set(examples.map(lineOf))].entries()) {
+    const project = join(scratch, `project-${at}`);
+    const run = inNewFolder(project);
+    writeFileSync(join(project, "package.json"), '{ "type": "module" }\n');
+    await run("npm", "install", ...line.split(" "));
 
-  for (const example of examples) {
-    // Under another name, as a reader may choose any.
-    copyFileSync(inWorkbook(example.path), join(project, "pasted.ts"));
-    const printed = (await run("npx", "tsx", "pasted.ts")).replaceAll("\r\n", "\n");
-    assert.equal(printed, readIfPresent(expectedOutputOf(example)), example.path);
-    await run("npx", "tsc");
-    console.log(`  runs and compiles: ${example.path}`);
+    for (const example of examples.filter((other) => lineOf(other) === line)) {
+      // Under another name, as a reader may choose any.
+      copyFileSync(inWorkbook(example.path), join(project, "pasted.ts"));
+      const printed = (await run("npx", "tsx", "pasted.ts")).replaceAll("\r\n", "\n");
+      assert.equal(printed, readIfPresent(expectedOutputOf(example)), example.path);
+      console.log(`  runs: ${example.path}`);
+    }
   }
-  rmSync(join(project, "pasted.ts"));
+}
+
+async function compileStandaloneExamples(
+  examples: Example[],
+  project: string,
+  run: Run,
+): Promise<void> {
+  await run("npm", "install", ...new Set(examples.flatMap(packagesFor)));
+  const copyOf = ({ name }: Example): string => join(project, `${name}.ts`);
+  for (const example of examples) copyFileSync(inWorkbook(example.path), copyOf(example));
+  await run("npx", "tsc");
+  for (const example of examples) rmSync(copyOf(example));
+  console.log(`  compiles: ${examples.length} standalone examples`);
 }
 
 async function compilePatterns(project: string, run: Run): Promise<void> {
