@@ -1,15 +1,19 @@
-// Reads what a page tells its reader to type, so that a judge runs that and not a copy of it.
+// Reads what a page tells its reader to type, so that a check runs that and not a copy of it.
 import { resolve } from "node:path";
 import { readText } from "#lib/system/read-text";
 import { splitPage } from "../../workbook/lessons/markers.ts";
 import { ROOT } from "../../workbook/paths.ts";
 
-/** The blocks marked `<!-- interop: JUDGE -->`, in order. The page's path starts at the root. */
-export function blocksFor(judge: string, page: string): string[] {
+/** The blocks marked `<!-- KIND: NAME -->`, in order. The page's path starts at the root. */
+export function blocksFor(
+  name: string,
+  page: string,
+  kind: "interop" | "release" = "interop",
+): string[] {
   const blocks = splitPage(readText(resolve(ROOT, page))).flatMap(({ marker, block }) =>
-    marker?.kind === "interop" && marker.argument === judge && block !== undefined ? [block] : [],
+    marker?.kind === kind && marker.argument === name && block !== undefined ? [block] : [],
   );
-  if (blocks.length === 0) throw new Error(`${page} has no block marked "interop: ${judge}".`);
+  if (blocks.length === 0) throw new Error(`${page} has no block marked "${kind}: ${name}".`);
   return blocks;
 }
 

@@ -12,21 +12,28 @@ import {
   readIfPresent,
   standaloneExamples,
 } from "../../workbook/contents.ts";
-import { splitPage } from "../../workbook/lessons/markers.ts";
 import { importsOf, installFor, versionOf } from "../../workbook/packages.ts";
 import { inWorkbook } from "../../workbook/paths.ts";
+import { blocksFor, commandsIn } from "../interop/page-blocks.ts";
+
+// An example gets another name, as a reader may choose any.
+const PASTED = "pasted.ts";
 
 type Run = (command: string, ...args: string[]) => Promise<string>;
 
 export async function checkEmptyProject(): Promise<void> {
   await using scratch = await scratchFolder();
   const examples = readChapters().flatMap(standaloneExamples);
-  assert(examples.length > 0, "No lesson has a standalone example.");
+  const [first] = examples;
+  assert(first, "No lesson has a standalone example.");
   await runStandaloneExamples(examples, scratch.path);
 
   const project = join(scratch.path, "my-server");
   const run = inNewFolder(project);
-  for (const [command = "", ...args] of setupCommands()) await run(command, ...args);
+  const setup = blocksFor("empty-project", "chapters/01-end-to-end/README.md", "release");
+  for (const [command = "", ...args] of setup.flatMap(commandsIn)) await run(command, ...args);
+  // Chapter 1 says that those commands are all that its first example needs.
+  await runPasted(first, project, run);
   await compileStandaloneExamples(examples, project, run);
   await compilePatterns(project, run);
 }
@@ -40,15 +47,6 @@ function packagesFor({ path }: Example): string[] {
   return installFor(readText(inWorkbook(path)));
 }
 
-/** The commands that chapter 1 tells the reader to type. They have no quotes. */
-function setupCommands(): string[][] {
-  const commands = splitPage(readIfPresent("chapters/01-end-to-end/README.md") ?? "")
-    .filter(({ marker }) => marker?.kind === "release" && marker.argument === "empty-project")
-    .map(({ block = "" }) => block.split(" "));
-  assert(commands.length > 0, "Chapter 1 has no commands that set up an empty project.");
-  return commands;
-}
-
 /** Each gets only what its own line in the lesson installs. Those with one line share a folder. */
 async function runStandaloneExamples(examples: Example[], scratch: string): Promise<void> {
   const lineOf = (example: Example): string => packagesFor(example).join(" ");
@@ -59,13 +57,16 @@ async function runStandaloneExamples(examples: Example[], scratch: string): Prom
     await run("npm", "install", ...line.split(" "));
 
     for (const example of examples.filter((other) => lineOf(other) === line)) {
-      // Under another name, as a reader may choose any.
-      copyFileSync(inWorkbook(example.path), join(project, "pasted.ts"));
-      const printed = (await run("npx", "tsx", "pasted.ts")).replaceAll("\r\n", "\n");
-      assert.equal(printed, readIfPresent(expectedOutputOf(example)), example.path);
-      console.log(`  runs: ${example.path}`);
+      await runPasted(example, project, run);
     }
   }
+}
+
+async function runPasted(example: Example, project: string, run: Run): Promise<void> {
+  copyFileSync(inWorkbook(example.path), join(project, PASTED));
+  const printed = (await run("npx", "tsx", PASTED)).replaceAll("\r\n", "\n");
+  assert.equal(printed, readIfPresent(expectedOutputOf(example)), example.path);
+  console.log(`  runs: ${example.path}`);
 }
 
 async function compileStandaloneExamples(
@@ -74,11 +75,13 @@ async function compileStandaloneExamples(
   run: Run,
 ): Promise<void> {
   await run("npm", "install", ...new Set(examples.flatMap(packagesFor)));
-  const copyOf = ({ name }: Example): string => join(project, `${name}.ts`);
-  for (const example of examples) copyFileSync(inWorkbook(example.path), copyOf(example));
-  await run("npx", "tsc");
-  for (const example of examples) rmSync(copyOf(example));
-  console.log(`  compiles: ${examples.length} standalone examples`);
+  // One at a time, so that none gets its types from another's imports.
+  for (const example of examples) {
+    copyFileSync(inWorkbook(example.path), join(project, PASTED));
+    await run("npx", "tsc");
+    console.log(`  compiles: ${example.path}`);
+  }
+  rmSync(join(project, PASTED));
 }
 
 async function compilePatterns(project: string, run: Run): Promise<void> {

@@ -9,9 +9,8 @@ import { parseJson } from "#lib/system/json-file";
 import { readText } from "#lib/system/read-text";
 import { mustRun, runProgram } from "#lib/system/run-program";
 import { serveStandIn } from "#lib/template/stand-in/serve";
-import { readIfPresent } from "../../workbook/contents.ts";
-import { splitPage } from "../../workbook/lessons/markers.ts";
 import { inWorkbook } from "../../workbook/paths.ts";
+import { blocksFor, commandsIn } from "../interop/page-blocks.ts";
 import { startHttpServer } from "../interop/served.ts";
 
 /** `workbook` runs a command of the installed workbook. */
@@ -22,8 +21,9 @@ export async function checkNewProject(
   const project = join(scratch.path, "my café", "my-server");
   await workbook("new", project);
 
-  const commands = commandsIn("13-your-own-server").filter((line) => line.startsWith("npm "));
-  for (const command of [...commands, "npm run check"]) await run(command, project);
+  const commands = commandsOf("13-your-own-server").filter(([program]) => program === "npm");
+  assert(commands.length > 0, "Chapter 13 has no commands to run in a new project.");
+  for (const words of [...commands, ["npm", "run", "check"]]) await run(words, project);
 
   const env = await serveStandIn();
   const variables = Object.entries(env).flatMap((entry) => ["--env", entry.join("=")]);
@@ -54,23 +54,18 @@ export async function checkOpenApiProject(
   const place = (word: string): string =>
     word.startsWith("../") ? project : word.startsWith("chapters/") ? inWorkbook(word) : word;
 
-  for (const command of commandsIn("14-large-apis")) {
-    const [_npx, _workbook, ...args] = command.split(/[\s\\]+/);
+  for (const [_npx, _workbook, ...args] of commandsOf("14-large-apis")) {
     await workbook(...args.map(place));
   }
-  for (const command of ["npm install", "npm test", "npm run check"]) await run(command, project);
+  for (const args of [["install"], ["test"], ["run", "check"]])
+    await run(["npm", ...args], project);
 }
 
-function commandsIn(chapter: string): string[] {
-  const commands = splitPage(readIfPresent(`chapters/${chapter}/README.md`) ?? "")
-    .filter(({ marker }) => marker?.kind === "release" && marker.argument === "new-project")
-    .map(({ block = "" }) => block);
-  assert(commands.length > 0, `${chapter} has no commands for a new project.`);
-  return commands;
+function commandsOf(chapter: string): string[][] {
+  return blocksFor("new-project", `chapters/${chapter}/README.md`, "release").flatMap(commandsIn);
 }
 
-function run(line: string, cwd: string): Promise<string> {
-  const [command = "", ...args] = line.split(" ");
+function run([command = "", ...args]: string[], cwd: string): Promise<string> {
   return mustRun(command, args, { cwd, show: true, timeoutSeconds: 900 });
 }
 
@@ -90,7 +85,7 @@ async function followDockerfile(
       stage = join(scratch, words[2] ?? "image");
       mkdirSync(stage);
     } else if (instruction === "RUN") {
-      await run(words.join(" "), stage);
+      await run(words, stage);
     } else if (instruction === "COPY" && words[0]?.startsWith("--from=")) {
       const [from = "", source = "", target = ""] = words;
       const earlier = join(scratch, from.replace("--from=", ""));
