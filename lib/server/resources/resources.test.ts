@@ -113,6 +113,13 @@ describe("a customer", () => {
     });
   });
 
+  test("gets a policy that any cache may keep for an hour", async () => {
+    expect(await customer.readResource({ uri: "shop://policies/returns" })).toMatchObject({
+      ttlMs: 3_600_000,
+      cacheScope: "public",
+    });
+  });
+
   test("reaches someone else's order neither by URI nor through the prompt", async () => {
     const notFound = { code: -32602, message: "There is no order O-1873." };
     const prompt = { name: "draft_reply", arguments: { order_id: "O-1873", policy: "returns" } };
