@@ -1,5 +1,5 @@
-// A client tries Streamable HTTP, and falls back to the deprecated HTTP+SSE transport. A client that
-// knows only HTTP+SSE cannot reach the ported server.
+// A client tries Streamable HTTP, and falls back to the deprecated HTTP+SSE transport, unless the
+// refusal is a new server's. A client that knows only HTTP+SSE cannot reach the ported server.
 import {
   type Client,
   SdkHttpError,

@@ -24,7 +24,7 @@ async function sendToBoth(label: string, one: Claims, other: Claims): Promise<vo
   const sends = Array.from({ length: 50 }, (_, n) => outcomeOf(n % 2 ? a : b, yes));
   console.log(`${label}: ${(await Promise.all(sends)).length} sent, ${api.created} created`);
 
-  // Either replica may have written first, so their answers are sorted.
+  // Equal answers print once. They are sorted, as either replica may have written first.
   const answers = new Set([await outcomeOf(a, yes), await outcomeOf(b, yes)]);
   for (const answer of [...answers].sort()) console.log(`  once more, to each: ${answer}`);
 }

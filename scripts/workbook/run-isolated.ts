@@ -11,8 +11,8 @@ export const MAX_OUTPUT_BYTES = 2 ** 20;
 const INHERITED = ["SYSTEMROOT", "COMSPEC", "PATHEXT"];
 const TEMPORARY = ["TMPDIR", "TEMP", "TMP"];
 
-// These programs end before optimized code would repay its compiling, which takes a fifth of their
-// processor time.
+// These programs end before optimized code would repay its compiling, which on Node.js 20 takes a
+// fifth of their processor time.
 const NO_OPTIMIZING = ["--no-opt", "--liftoff-only"];
 
 /** Gives the file a clean environment, an empty scratch folder and closed stdin. */
