@@ -1,5 +1,4 @@
 import { createServer } from "node:http";
-import { setTimeout as sleep } from "node:timers/promises";
 import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { listenOnLoopback, serveOnLoopback } from "../loopback.ts";
 import { runLoop } from "../patterns/host-loop.ts";
@@ -8,11 +7,11 @@ import { parseReply } from "../patterns/parse-reply.ts";
 import { liveModel } from "./live.ts";
 
 // The waits are noted, and not sat through.
-vi.mock("node:timers/promises", () => ({ setTimeout: vi.fn<() => Promise<void>>(async () => {}) }));
-const waits = () => vi.mocked(sleep).mock.calls.map(([ms]) => ms / 1000);
-beforeEach(() => void vi.mocked(sleep).mockClear());
+const sleep = vi.fn<(ms: number) => Promise<void>>(async () => {});
+const waits = () => sleep.mock.calls.map(([ms]) => ms / 1000);
+beforeEach(() => void sleep.mockClear());
 
-const ask = (url) => liveModel({ url, model: "m", key: "hunter2" }).reply({ messages: [] });
+const ask = (url) => liveModel({ url, model: "m", key: "hunter2" }, sleep).reply({ messages: [] });
 
 test.each([
   [503, '{"error":{"message":"Loading model"}}', "503: Loading model. The model may still be"],
@@ -53,7 +52,7 @@ async function behind(quirk, more = {}) {
     },
   });
   onTestFinished(() => endpoint.close());
-  return { bodies, model: liveModel({ url: endpoint.url, model: "m", ...more }) };
+  return { bodies, model: liveModel({ url: endpoint.url, model: "m", ...more }, sleep) };
 }
 
 test.each(["-", "x", "ollama", "O-2476 x"])("the key %j does not edit a reply", async (key) => {

@@ -1,5 +1,5 @@
 // A model behind an OpenAI-compatible endpoint. docs/models.md says how endpoints differ.
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout } from "node:timers/promises";
 import { type Model, ModelError, type ModelRequest } from "../patterns/model.ts";
 import {
   type Completion,
@@ -25,7 +25,10 @@ export interface LiveModel extends Model {
 }
 
 /** Warnings go to stderr. A failure is a `ModelError`. A reply is never edited. */
-export function liveModel(endpoint: Endpoint): LiveModel {
+export function liveModel(
+  endpoint: Endpoint,
+  sleep: (ms: number) => Promise<unknown> = setTimeout,
+): LiveModel {
   const fields = new RequestFields(endpoint.settings ?? {});
   let warnedOfCut = false;
 
