@@ -26,7 +26,7 @@ export class LiveServer implements AsyncDisposable {
 
   /** A request that fails is never sent again, as it may have been a write. */
   async use<Result>(request: (client: TargetClient) => Promise<Result>): Promise<Result> {
-    const stamp = this.#watched.map(stampOf).join();
+    const stamp = this.#watched.map((path) => stampOf(path)).join();
     if (this.#current?.stamp !== stamp) this.#current = { stamp, client: this.#reconnect() };
     const current = this.#current;
 
@@ -61,9 +61,13 @@ export class LiveServer implements AsyncDisposable {
 }
 
 /** Text that changes when a file does, or any file in a folder. */
-function stampOf(path: string): string {
+function stampOf(path: string, mayEnter = true): string {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found?.isDirectory()) return `${path} ${found?.mtimeMs}`;
-  const names = readdirSync(path).filter((name) => name !== "node_modules" && name[0] !== ".");
-  return names.map((name) => stampOf(join(path, name))).join();
+  if (!mayEnter) return path;
+  const entries = readdirSync(path, { withFileTypes: true }).filter(
+    ({ name }) => name !== "node_modules" && name[0] !== ".",
+  );
+  // A link to a folder may lead back here.
+  return entries.map((entry) => stampOf(join(path, entry.name), !entry.isSymbolicLink())).join();
 }
