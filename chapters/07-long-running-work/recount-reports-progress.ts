@@ -4,7 +4,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 
-// The sleep stands in for real work, such as a fetch. Shelf C takes a minute.
+// The sleep stands in for real work, such as a fetch. Each shelf has 12 units. C takes a minute.
 async function countShelf(shelf: string, signal: AbortSignal): Promise<number> {
   try {
     return await sleep(shelf === "C" ? 60_000 : 10, 12, { signal });

@@ -44,7 +44,7 @@ await work(eager, (client) => {
   });
 });
 
-console.log("\nRight: the user answers, though the model tries to");
+console.log("\nRight: only the user can answer");
 const confirmed = nativeCallsOf("shop__issue_refund", JSON.stringify({ ...refund, confirm: true }));
 await work(new ScriptedModel([confirmed, pay, done]), (client) => {
   passQuestionsToUser(client, "shop", refuses);

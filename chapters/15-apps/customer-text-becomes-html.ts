@@ -18,5 +18,5 @@ const { customer_says = "" } = Card.parse(structuredContent);
 
 console.log("A plain template");
 console.log(`  <blockquote>${customer_says}</blockquote>`);
-console.log("The html tag");
+console.log("Hono's html function");
 console.log(`  ${await drawQuote(customer_says)}`);

@@ -4,7 +4,7 @@ import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { WebStandardStreamableHTTPServerTransport as SessionTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
 import type { App } from "#lib/loopback";
 
-/** Keeps a server for each session. On a real port, add chapter 8's checks and a timeout. */
+/** Keeps a server for each session. On a network, add chapter 8's checks and a timeout. */
 export function withV1Sessions(buildServer: () => McpServer): App {
   const sessions = new Map<string, SessionTransport>();
 

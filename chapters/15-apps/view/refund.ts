@@ -39,7 +39,7 @@ export async function tellModel(app: App, asked: NewRefund, outcome: Outcome): P
       ? `The user refunded ${what} (${outcome.refund.refund_id}).`
       : `The user asked to refund ${what}. It may have been paid, so check with show_order.`,
   );
-  // A host need not take updates, and that must not look like a refund that failed.
+  // A host may refuse this update. That must not look like a refund that failed.
   const content = [{ type: "text" as const, text: news.join("\n") }];
   await app.updateModelContext({ content }).catch(console.error);
 }

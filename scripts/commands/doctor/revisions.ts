@@ -135,7 +135,7 @@ export function judgeRevisions(current: Attempt, older: Attempt): Finding {
     const fix =
       current.answer.kind === "none"
         ? "Answer an unknown method with error -32601. If the first start was just slow, run again."
-        : `Use an SDK release that has ${CURRENT}, and its stateless way of serving.`;
+        : `Use an SDK release that has ${CURRENT}, and turn that revision on.`;
     return warning("revisions", `It speaks only ${older.revision}.`, current.evidence, fix);
   }
   const evidence = [...current.evidence, ...older.evidence];
