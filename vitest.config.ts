@@ -5,11 +5,13 @@ import { configDefaults, defineConfig } from "vitest/config";
 const SLOW = "scripts/**/*.slow.test.ts";
 // Its test needs a generated project, and is run in one.
 const OVERLAY = "lib/template/openapi/**";
+// The site's build keeps copies of the tests that its pages link to.
+const COPIES = "**/.cache/**";
 
 export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === "slow" ? SLOW : "{chapters,lib,scripts}/**/*.test.ts"],
-    exclude: [...configDefaults.exclude, OVERLAY, ...(mode === "slow" ? [] : [SLOW])],
+    exclude: [...configDefaults.exclude, OVERLAY, COPIES, ...(mode === "slow" ? [] : [SLOW])],
     // Most tests wait for a process of their own, so one worker more than there are cores pays.
     maxWorkers: Math.min(availableParallelism() + 1, 8),
     // Loading the SDK anew for each file would take longer than most files' tests. So files share a
