@@ -32,7 +32,7 @@ await tryEach("One meaning", [
   { order_id: " #2476 " },
 ]);
 
-await tryEach("\nRefused", [
+await tryEach("\nA wrong form, type, length or name", [
   { order_id: "../refunds" },
   { order_id: 2476 },
   { order_id: "9".repeat(100_000) },
